@@ -1,5 +1,6 @@
 """Values under a binder, sums term by term, and what a slip in a proof is told."""
 
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -136,6 +137,10 @@ def test_a_slip_gets_a_message_with_its_line(slip, said):
         (lambda n, j: 1 if j != Fraction(1) else 0, "equal(a, b)"),
         (lambda n, j: 1 if j == n - 1 else 0, "equal(a, b)"),
         (lambda n, j: int(j in (0, 1)), "equal(a, b)"),
+        (lambda n, j: int(j in {0, 1}), "equal(j, 0) | equal(j, 1)"),
+        (lambda n, j: int(0 in {j, n}), "a set, a dict or a cache"),
+        (lambda n, j: {0: 5}.get(j, 1), "a set, a dict or a cache"),
+        (lambda n, j: len(Counter([j, n])), "a set, a dict or a cache"),
         (lambda n, j: [1, 2][j], "TypeError"),
     ],
 )
