@@ -8,6 +8,7 @@ import flint
 import numpy as np
 import pytest
 import sympy
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special
@@ -26,6 +27,7 @@ from pacspec import (
     rademacher,
     vc,
 )
+from pacspec.core.numerics.areas import least_passing
 from pacspec.core.numerics.exact import float_above, float_below
 from pacspec.core.numerics.precision import working_precision
 from pacspec.core.special import binomial, binomial_sum
@@ -177,3 +179,10 @@ def test_a_bound_beyond_the_floats_is_still_an_upper_bound():
     scaled = rademacher.expected_gap.evaluate(expected_rademacher=0, c=10**400, n=99, delta=0.05)
     assert (scaled.value, scaled.vacuous) == (math.inf, False)
     assert finite_class.failure_probability(class_size=2, epsilon=0.5, n=10**30) == math.ulp(0)
+
+
+@pytest.mark.parametrize("guess", [0.1, 0.25, 0.5, 0.75, 0.9])
+def test_a_search_passes_a_lead_of_exactly_zero_by_one_step(guess):
+    half, span = fmpq(1, 2), (fmpq(0), fmpq(1))
+    found = least_passing(lambda x: float(x - half), lambda x: x > half, span, guess, spread=1.0)
+    assert found == 0.501

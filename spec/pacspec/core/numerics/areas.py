@@ -118,7 +118,8 @@ def least_passing(
     def lead_at(steps: float) -> float:
         point = start + round(steps)
         if point not in leads:
-            leads[point] = float(np.nan_to_num(lead(point * unit), nan=-1e300))
+            # A lead of exactly 0 does not pass, but brentq would take it for the answer and stop.
+            leads[point] = float(np.nan_to_num(lead(point * unit), nan=-1e300)) or -1e-30
         return leads[point]
 
     near, stride, is_past = 0, round(spread / float(unit) / 4), lead_at(0) > 0

@@ -70,7 +70,7 @@ def greatest_level(lead: Callable[[fmpq], arb], ranking: Ranking, delta: fmpq, e
     auc, smaller = ranking.auc(), min(ranking.sizes)
     spread = math.sqrt(auc * (1 - auc) / smaller + 1 / smaller**2) / 2
     negated = least_passing(
-        lambda x: float(lead(-x)) - 1e-30,  # The search would stop at an exact 0, which fails.
+        lambda x: float(lead(-x)),
         lambda x: lead(-x) > 0,
         (-end, fmpq(0)),
         normal_quantile(delta) * spread - float(auc),
