@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pacspec
 from pacspec.core.notation import GLOSSARY
-from pacspec.core.statements.evidence import LEDGER
+from pacspec.core.statements.evidence import LEDGER, PROOF_KINDS, evidence_from
 from pacspec.logic import axioms, definitions, expectation, printed_claim
 from pacspec.logic.language.printing import definitions_in, wrapped
 from proofs_tests.discovery import arguments, library_modules
 from proofs_tests.ledger.course import ALGORITHMS, CHAPTERS
+from proofs_tests.ledger.table import fields, with_step_on_paper
 
 FOLDER = Path(__file__).parents[2] / "docs" / "reference"
 _NOTICE = "Written by `make docs`. Edit its source, not this page."
@@ -187,8 +188,7 @@ def shipped(rows):
     """The ledger that the wheel carries: what passed, a statement to a line."""
 
     def line(row):
-        passed = [x.partition(" ") for x in _without_figures(row) if not x.startswith("not run")]
-        evidence = [{"kind": kind, "scope": scope[1:-1]} for kind, _, scope in passed]
+        evidence = [fields(x) for x in _without_figures(row) if not x.startswith("not run")]
         return f"{json.dumps(row.name)}: {json.dumps(evidence, ensure_ascii=False)}"
 
     return "{\n" + ",\n".join(map(line, rows)) + "\n}\n"
@@ -198,7 +198,7 @@ def ledger(rows):
     table = [
         [
             f"`{row.name}`",
-            "<br>".join(map(_text, _without_figures(row))),
+            "<br>".join(_text(with_step_on_paper(row.name, x)) for x in _without_figures(row)),
             " ".join(sorted(row.formula)),
         ]
         for row in rows
@@ -209,7 +209,8 @@ def ledger(rows):
         "the measured figures. "
         "[Verification](verification.md#the-ledger) explains the words. "
         "Each proof says which distributions and classes it covers. The step from finite ones to "
-        "any is [a rule argued on paper](transfer.md).",
+        "any is [a rule argued on paper](transfer.md). A row that needs another step on paper "
+        "names it.",
         _table(["statement", "guarantee", "formula"], table),
     )
 
@@ -231,9 +232,8 @@ def _strongest(evidence):
     """Only a proof's scope is shown, since that of a test is a detail of the test."""
     if not evidence:
         return "none is recorded"
-    kind, scope = evidence[0]["kind"], evidence[0]["scope"]
-    if kind in ("proved", "derived", "partial"):
-        return _text(f"{kind} ({scope})" if scope else kind)
+    if (kind := evidence[0].kind) in PROOF_KINDS:
+        return _text(evidence[0])
     return kind if kind in ("cited", "assumed", "measured") else f"not proved; tested ({kind})"
 
 
@@ -249,7 +249,7 @@ def course(evidence):
     """`evidence` is the shipped ledger, as JSON reads it."""
 
     def row(each):
-        strongest = _strongest(evidence.get(each.name))
+        strongest = _strongest(evidence_from(evidence.get(each.name, []), each.on_paper))
         return [_text(each.known_as), _in_brief(each), strongest, _algorithms(each)]
 
     def apart(role):

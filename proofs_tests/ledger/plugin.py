@@ -108,7 +108,7 @@ class Ledger:
     def pytest_terminal_summary(self, terminalreporter):
         if self.constants:
             share = f"{sum(self.constants)} of {len(self.constants)}"
-            terminalreporter.line(f"The proofs alone reject {share} bolder constants.")
+            terminalreporter.line(f"The proofs alone reject {share} tightened constants.")
         touched = {finding.name for finding in self.findings}
         rows = [row for row in self.rows() if self.is_full or row.name in touched]
         if not rows:

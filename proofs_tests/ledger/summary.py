@@ -3,6 +3,8 @@
 import textwrap
 from collections import Counter, defaultdict
 
+from proofs_tests.ledger.table import fields
+
 _WIDTH = 80
 _NOT_PROVED = {
     "derived": "Proved from a statement that is not",
@@ -25,18 +27,25 @@ def lines(rows, catalogue, waiting, *, is_full):
         yield f"This run touched {len(rows)} statements, and proved {proved.total()} of them."
     for scope, count in sorted(proved.items(), key=lambda each: (not each[0], each[0])):
         yield f"{count:5} {f'for {scope}' if scope else 'with no draws and no declared class'}"
-    if not is_full:
-        return
     if any("any " in each for each in proved):
         yield "The step from finite to any is a rule argued on paper, which no solver checks."
+    if argued := [x for x, (kind, _) in own.items() if kind == "proved" and catalogue[x].on_paper]:
+        topics = ", ".join(dict.fromkeys(name.partition(".")[0] for name in argued))
+        yield from _wrapped(
+            f"For {len(argued)} of them, a step from the proved claim to the stated result is "
+            f"argued on paper too, and pacspec show names it. They are in {topics}."
+        )
+    if not is_full:
+        return
     names = defaultdict(list)
     for name, (kind, _) in own.items():
         if kind != "proved":
             names[kind if kind in _NOT_PROVED else "tested"].append(name)
     for kind, heading in _NOT_PROVED.items():
         if names[kind]:
-            text = f"{heading} ({len(names[kind])}): {_listed(names[kind], catalogue)}"
-            yield from textwrap.wrap(text, _WIDTH, subsequent_indent="  ")
+            yield from _wrapped(
+                f"{heading} ({len(names[kind])}): {_listed(names[kind], catalogue)}"
+            )
     if refuted := sum(_strongest(row)[0] == "refuted" for row in rows):
         yield f"{refuted} misstatements fail on their counterexamples."
     if waiting:
@@ -44,11 +53,14 @@ def lines(rows, catalogue, waiting, *, is_full):
     yield "Every row is in docs/reference/ledger.md, and pytest --ledger prints them."
 
 
+def _wrapped(text):
+    return textwrap.wrap(text, _WIDTH, subsequent_indent="  ")
+
+
 def _strongest(row):
     """The kind and the scope of the first evidence that passed."""
     passed = [x for x in row.guarantee if not x.startswith(("FAILED", "not run"))]
-    kind, _, scope = (passed or ["none"])[0].partition(" ")
-    return kind, scope[1:-1]
+    return tuple(fields((passed or ["none"])[0]).values())
 
 
 def _listed(names, catalogue):

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import pacspec
+from pacspec.core.statements.evidence import PROOF_KINDS, evidence_from
 from pacspec.logic.tactics.verification import unproved_under
 
 TESTED_KINDS = ("exhaustive", "property", "audited", "simulated", "measured", "refuted")
-GUARANTEE_KINDS = ("proved", "derived", "partial", *TESTED_KINDS)
+GUARANTEE_KINDS = (*PROOF_KINDS, *TESTED_KINDS)
 
 
 @dataclass(frozen=True)
@@ -92,12 +94,25 @@ def _cells(findings):
     ]
 
 
+def fields(cell):
+    """The kind and the scope of the evidence in a cell."""
+    kind, _, scope = cell.partition(" ")
+    return {"kind": kind, "scope": scope[1:-1]}
+
+
+def with_step_on_paper(name, cell):
+    """The cell as `pacspec show` prints it."""
+    if fields(cell)["kind"] not in PROOF_KINDS:
+        return cell
+    return str(evidence_from([fields(cell)], pacspec.catalogue[name].on_paper)[0])
+
+
 def lines(table):
     """The table as text, with one line for each piece of evidence for a guarantee."""
     names = max(len(row.name) for row in table)
     formulas = max(len(" ".join(sorted(row.formula))) for row in table)
     yield f"{'statement':{names}}  {'formula':{formulas}}  guarantee"
     for row in table:
-        first, *rest = row.guarantee or ["-"]
+        first, *rest = [with_step_on_paper(row.name, x) for x in row.guarantee] or ["-"]
         yield f"{row.name:{names}}  {' '.join(sorted(row.formula)) or '-':{formulas}}  {first}"
         yield from (f"{'':{names + formulas + 4}}{cell}" for cell in rest)

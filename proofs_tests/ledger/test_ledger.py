@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import pacspec
-from proofs_tests.ledger import summary
+from proofs_tests.ledger import pages, summary
 from proofs_tests.ledger.cited import CITED
 from proofs_tests.ledger.marks import evidence
-from proofs_tests.ledger.table import Finding, Row, rows
+from proofs_tests.ledger.table import Finding, Row, lines, rows
 
 ROOT = Path(__file__).parents[2]
 SHAPE = Finding("s", "shape", "passed", formula=True)
@@ -93,11 +93,36 @@ def test_the_summary_counts_what_is_proved_and_names_what_is_not():
     ]
 
 
+def test_a_step_on_paper_is_named_wherever_its_proof_is():
+    names = ["strata.lower", "holdout.risk"]
+    found = [
+        Finding(x, y, "passed", "any distribution") for x in names for y in ("proved", "audited")
+    ]
+    table, step = rows(dict.fromkeys(names), found, ()), pacspec.strata.lower.on_paper
+    _, ledger, course = pages.from_the_run(table).values()
+    for text in (ledger, course, "\n".join(lines(table))):
+        assert text.count(f"proved (any distribution); argued on paper: {step}") == 1
+        assert text.count("argued on paper: ") == 1
+    for is_full in (True, False):
+        said = " ".join(summary.lines(table, pacspec.catalogue, 0, is_full=is_full))
+        assert "For 1 of them" in said
+        assert "in strata." in said
+
+
+def test_each_limit_that_is_computed_from_a_test_names_its_step_on_paper():
+    for name, each in pacspec.catalogue.items():
+        if name.startswith(("means.", "paired.leave", "strata.", "judges.", "auc.")):
+            assert "limit" in each.evidence[0].on_paper, name
+
+
 def test_the_summary_of_the_shipped_ledger_fits_one_screen():
     recorded = [each for each in pacspec.catalogue.values() if each.evidence]
-    table = [Row(each.name, [*map(str, each.evidence)], [], "") for each in recorded]
+    table = [
+        Row(each.name, [f"{x.kind} ({x.scope})" for x in each.evidence], [], "")
+        for each in recorded
+    ]
     said = list(summary.lines(table, pacspec.catalogue, 1000, is_full=True))
-    assert len(said) <= 21
+    assert len(said) <= 23
     assert max(map(len, said)) <= 80
 
 

@@ -61,3 +61,25 @@ def test_list_sets_steps_and_experiments_apart(run):
     assert "networks.relu_trains_faster " in experiments
     assert "linear.grid_delta " not in results
     assert run("list", "zzz")[:2] == (0, "Nothing mentions 'zzz'.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("vc.risk", "Not proved in pacspec, only tested."),
+        ("vc.optimal_sample_size", "it rests on its source"),
+        ("hardness.cook_levin", "it is assumed"),
+        ("networks.relu_trains_faster", "Not a theorem"),
+        ("pac_bayes.linear_risk", "only in part (for symmetric posteriors"),
+        ("strata.lower", "not machine-checked: the step from the proved test"),
+    ],
+)
+def test_a_theorem_for_a_slide_says_what_is_not_proved(run, name, said):
+    assert said in run("show", name, "--theorem")[1]
+
+
+def test_show_names_a_step_on_paper_only_where_there_is_one(run):
+    said = "proved (any distribution); argued on paper: the step from the proved test"
+    assert said in " ".join(run("show", "judges.lower")[1].split())
+    assert answer(run, "show", "holdout.risk")["evidence"][0]["on_paper"] == ""
+    assert "proved" not in run("show", "holdout.risk", "--theorem")[1].lower()

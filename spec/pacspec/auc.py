@@ -36,6 +36,7 @@ _SETTING = (
     "within each class the examples are independent draws, the same as new cases of it",
     "the score was fixed before these examples were seen",
 )
+_TEST_TO_LIMIT = "the step from the proved test, at fixed class sizes, to the computed limit"
 
 
 def lower(
@@ -82,6 +83,7 @@ def statement_for(*, positives: Whole, negatives: Whole) -> Procedure[..., float
     _SETTING,
     claim=claims.leave_one_out_lower,
     known_as="A leave-one-out limit on the AUC",
+    on_paper=f"{_TEST_TO_LIMIT}, and the recursion that computes the test",
 )
 def leave_one_out_lower(
     scores: "ArrayLike", *, positives: "ArrayLike", negatives: "ArrayLike", delta: Number
@@ -114,6 +116,7 @@ def leave_one_out_lower(
     _SETTING,
     claim=claims.hoeffding_lower,
     known_as="Hoeffding's bound for a U-statistic",
+    on_paper=_TEST_TO_LIMIT,
 )
 def hoeffding_lower(
     scores: "ArrayLike", *, positives: "ArrayLike", negatives: "ArrayLike", delta: Number

@@ -15,6 +15,7 @@ __all__ = ["online_regret", "sgd_excess_risk", "stability"]
 _CONVEX = "each loss is convex in the weights"
 _BOUNDED = "the loss is bounded at the weights that can arise, over all possible examples"
 _SHORT_GRADIENTS = "each subgradient has Euclidean norm at most lipschitz"
+_FORMAL_PREMISES = "that a convex, Lipschitz loss meets the premises of the formal claim"
 _RHO = {"lipschitz": r"\rho"}
 
 
@@ -30,6 +31,7 @@ _RHO = {"lipschitz": r"\rho"}
     rises=["radius", "lipschitz", "rounds"],
     notation=_RHO,
     known_as="Zinkevich's regret bound for online gradient descent",
+    on_paper=_FORMAL_PREMISES,
 )
 def online_regret(*, radius: Positive, lipschitz: Positive, rounds: Count) -> Expression:
     """The total loss of projected gradient descent exceeds that of any fixed weights in the ball
@@ -57,6 +59,7 @@ def online_regret(*, radius: Positive, lipschitz: Positive, rounds: Count) -> Ex
     falls=["n"],
     notation=_RHO,
     known_as="Stochastic gradient descent (SGD), by online-to-batch conversion",
+    on_paper=_FORMAL_PREMISES,
 )
 def sgd_excess_risk(*, radius: Positive, lipschitz: Positive, n: Count) -> Expression:
     """After one pass of projected SGD, the risk of the average iterate exceeds that of any fixed
@@ -85,6 +88,7 @@ def sgd_excess_risk(*, radius: Positive, lipschitz: Positive, n: Count) -> Expre
     falls=["regularisation", "n"],
     notation=_RHO,
     known_as="Stability of Tikhonov regularisation",
+    on_paper=_FORMAL_PREMISES,
 )
 def stability(*, lipschitz: Positive, regularisation: Positive, n: Count) -> Expression:
     """The weights w that minimise the empirical risk plus regularisation*|w|**2 have a risk at most

@@ -18,7 +18,7 @@ from pacspec.core.errors import PremiseError
 from pacspec.core.numerics.exact import Number, Whole, as_fraction, rational
 from pacspec.core.statements.procedure import as_rate
 from pacspec.settings import judges as claims
-from pacspec.sources import IID, LEAVE_ONE_OUT
+from pacspec.sources import IID, LEAVE_ONE_OUT, TEST_TO_LIMIT
 from pacspec.strata import checked_counts
 
 __all__ = ["lower", "upper"]
@@ -36,6 +36,7 @@ _SETTING = (
     _SETTING,
     claim=claims.lower,
     known_as="Accuracy from a judge and some gold labels",
+    on_paper=TEST_TO_LIMIT,
 )
 def lower(
     *,

@@ -50,6 +50,7 @@ _Score: TypeAlias = tuple[int, int]
     ],
     claim=claims.risk,
     known_as="The holdout lottery",
+    on_paper="that the computed limit and chances meet the premises of the formal claim",
 )
 def risk(*, errors: Sequence[int], n: Sequence[int], delta: Number) -> float:
     """With probability at least 1 - delta, over the examples and the draw, the model drawn by

@@ -37,6 +37,8 @@ __all__ = [
     "winnow",
 ]
 
+_TREE_DEPTH = "that the recursion in the claim gives the depth of the deepest shattered tree"
+
 
 @upper_count(
     "mistakes",
@@ -55,27 +57,43 @@ def halving(*, class_size: Count) -> Expression:
     return lg(class_size)
 
 
-@theorem(ONLINE_LEARNING, known_as="Littlestone's standard optimal algorithm")
+@theorem(
+    ONLINE_LEARNING,
+    known_as="Littlestone's standard optimal algorithm",
+    on_paper=_TREE_DEPTH,
+)
 def littlestone(s: Scope) -> Term:
     """If a member of a finite class gives every label, the standard optimal algorithm makes at
     most as many mistakes as the class's Littlestone dimension."""
     return trees.littlestone(s)
 
 
-@theorem(ONLINE_LEARNING, known_as="Littlestone's lower bound on mistakes")
+@theorem(
+    ONLINE_LEARNING,
+    known_as="Littlestone's lower bound on mistakes",
+    on_paper=_TREE_DEPTH,
+)
 def littlestone_adversary(s: Scope) -> Term:
     """For as many rounds as the Littlestone dimension, an adversary can contradict each prediction
     of any learner, and some member of the class still gives all those labels."""
     return trees.littlestone_adversary(s)
 
 
-@theorem(ONLINE_LEARNING, known_as="VC dimension is at most Littlestone dimension")
+@theorem(
+    ONLINE_LEARNING,
+    known_as="VC dimension is at most Littlestone dimension",
+    on_paper=_TREE_DEPTH,
+)
 def vc_below_littlestone(s: Scope) -> Term:
     """The VC dimension of a finite class is at most its Littlestone dimension."""
     return trees.vc_below_littlestone(s)
 
 
-@theorem(ONLINE_LEARNING, known_as="Littlestone dimension of a finite class")
+@theorem(
+    ONLINE_LEARNING,
+    known_as="Littlestone dimension of a finite class",
+    on_paper=_TREE_DEPTH,
+)
 def littlestone_below_log(s: Scope) -> Term:
     """The Littlestone dimension of a finite class is at most lg of its size."""
     return trees.littlestone_below_log(s)

@@ -9,7 +9,7 @@ from pacspec.core.errors import PremiseError
 from pacspec.core.numerics.exact import Number, Whole
 from pacspec.core.statements.procedure import as_count
 from pacspec.settings import paired as claims
-from pacspec.sources import CLOPPER_PEARSON, IID, LEAVE_ONE_OUT, ZERO_ONE_LOSS
+from pacspec.sources import CLOPPER_PEARSON, IID, LEAVE_ONE_OUT, TEST_TO_LIMIT, ZERO_ONE_LOSS
 
 __all__ = ["difference", "leave_one_out_difference"]
 
@@ -21,6 +21,7 @@ _SETTING = (IID, "neither classifier was trained or chosen on these examples", Z
     _SETTING,
     claim=claims.leave_one_out_difference,
     known_as="A paired comparison of two classifiers",
+    on_paper=TEST_TO_LIMIT,
 )
 def leave_one_out_difference(*, new_only: Whole, old_only: Whole, n: Whole, delta: Number) -> float:
     """With probability at least 1 - delta, the new classifier's risk less the old one's is at most

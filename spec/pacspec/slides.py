@@ -22,6 +22,13 @@ _DISPLAY = 55
 """Fewer go in a display, which cannot be broken if they turn out wider."""
 _ROWS = 13
 """About as many lines of LaTeX as fit down a slide."""
+_NOT_PROVED = {
+    "derived": "Proved in pacspec only from statements that it does not prove ({}).",
+    "partial": "Proved in pacspec only in part ({}).",
+    "measured": "Not a theorem: it is only observed in experiments.",
+    "cited": "Not proved in pacspec: it rests on its source.",
+    "assumed": "Not proved in pacspec: it is assumed.",
+}
 
 
 def theorem(statement: Statement, names: Mapping[str, str]) -> str:
@@ -30,6 +37,7 @@ def theorem(statement: Statement, names: Mapping[str, str]) -> str:
     environment = "definition" if statement.kind == "definition" else "theorem"
     opening = rf"\begin{{{environment}}}" + (f"[{{{title}}}]" if title else "")
     body, notes = _claim(statement, names) if statement.claim else ([*_words(statement, names)], [])
+    notes += _caveats(statement)
     if statement.known_as and statement.credit:
         notes.append(f"Source: {latex_words(statement.credit)}.")
     size, of_notes = _sizes(body, notes)
@@ -37,6 +45,21 @@ def theorem(statement: Statement, names: Mapping[str, str]) -> str:
     if notes:
         lines += ["", rf"{of_notes}\upshape", *notes]
     return "\n".join([*lines, rf"\end{{{environment}}}"])
+
+
+def _caveats(statement: Statement) -> Iterator[str]:
+    """What a reader who sees the word "theorem" would wrongly take to be proved."""
+    if statement.kind in ("definition", "misstatement"):
+        return
+    if not statement.evidence:
+        yield "No proof is recorded in pacspec."
+        return
+    strongest = statement.evidence[0]
+    if strongest.kind != "proved":
+        said = _NOT_PROVED.get(strongest.kind, "Not proved in pacspec, only tested.")
+        yield latex_words(said.format(strongest.scope))
+    if strongest.on_paper:
+        yield f"Argued on paper, and not machine-checked: {latex_words(strongest.on_paper)}."
 
 
 def _sizes(body: list[str], notes: list[str]) -> tuple[str, str]:

@@ -30,6 +30,7 @@ __all__ = [
     "SHALEV_SHWARTZ",
     "SLIDES",
     "TARGET_IN_CLASS",
+    "TEST_TO_LIMIT",
     "VAPNIK_CHERVONENKIS",
     "VILLE",
     "ZERO_ONE_LOSS",
@@ -98,3 +99,9 @@ ZERO_ONE_LOSS = "the loss is the 0-1 loss"
 
 AGNOSTIC = (IID, FIXED_CLASS)
 REALISABLE = (IID, FIXED_CLASS, TARGET_IN_CLASS)
+
+TEST_TO_LIMIT = (
+    "the step from the proved test to the computed limit (from sums to integrals, and that the "
+    "test rejects every value beyond the limit)"
+)
+"""What is argued on paper for a limit that inverts the leave-one-out test."""

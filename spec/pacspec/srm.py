@@ -34,6 +34,7 @@ __all__ = [
 ]
 
 _UNIT_LOSSES = (IID, "every loss lies between 0 and 1")
+_COUNTABLE = "the step from finite classes to countable ones"
 
 
 @upper_bound(
@@ -45,6 +46,7 @@ _UNIT_LOSSES = (IID, "every loss lies between 0 and 1")
     falls=["weight", "n", "delta"],
     trivial="1",
     known_as="The weighted union bound of structural risk minimisation",
+    on_paper=_COUNTABLE,
 )
 def deviation(*, weight: Positive, n: Count, delta: Rate) -> Expression:
     """With probability at least 1 - delta, the risk of every hypothesis exceeds its empirical risk
@@ -75,6 +77,7 @@ def kraft(s: Scope) -> Term:
     falls=["n", "delta"],
     trivial="1",
     known_as="Minimum description length (MDL)",
+    on_paper=_COUNTABLE,
 )
 def mdl_deviation(*, bits: Natural, n: Count, delta: Rate) -> Expression:
     """With probability at least 1 - delta, the risk of every hypothesis exceeds its empirical risk

@@ -19,7 +19,7 @@ from pacspec.core.errors import ArgumentError, PremiseError, TooLargeError, quot
 from pacspec.core.numerics.exact import Number, Whole, as_fraction, float_above, rational, readings
 from pacspec.core.statements.procedure import as_count, as_rate
 from pacspec.settings import strata as claims
-from pacspec.sources import LEAVE_ONE_OUT
+from pacspec.sources import LEAVE_ONE_OUT, TEST_TO_LIMIT
 
 if TYPE_CHECKING:
     from pacspec.core.numerics.sum_test import SumTest
@@ -42,6 +42,7 @@ _SETTING = (
     _SETTING,
     claim=claims.lower,
     known_as="A weighted sum of rates, such as balanced accuracy",
+    on_paper=TEST_TO_LIMIT,
 )
 def lower(
     *, counts: Iterable[Whole], rows: Iterable[Whole], weights: Iterable[Number], delta: Number
@@ -78,6 +79,7 @@ def upper(
     _SETTING,
     claim=claims.precision_lower,
     known_as="Precision at a given prevalence",
+    on_paper=TEST_TO_LIMIT,
 )
 def precision_lower(
     *,
@@ -148,6 +150,7 @@ def precision_upper(
     _SETTING,
     claim=claims.gap_upper,
     known_as="An upper limit on the gap between groups",
+    on_paper=TEST_TO_LIMIT,
 )
 def gap_upper(*, counts: Iterable[Whole], rows: Iterable[Whole], delta: Number) -> float:
     """With probability at least 1 - delta, the highest rate of an event in any stratum exceeds the
@@ -169,6 +172,7 @@ def gap_upper(*, counts: Iterable[Whole], rows: Iterable[Whole], delta: Number) 
     _SETTING,
     claim=claims.gap_lower,
     known_as="A lower limit on the gap between groups",
+    on_paper=TEST_TO_LIMIT,
 )
 def gap_lower(*, counts: Iterable[Whole], rows: Iterable[Whole], delta: Number) -> float:
     """With probability at least 1 - delta, the highest rate of an event in any stratum exceeds the

@@ -31,7 +31,7 @@ from pacspec.means.histogram import (
     without_lowest,
 )
 from pacspec.settings import means as claims
-from pacspec.sources import IID, LEAVE_ONE_OUT, VILLE
+from pacspec.sources import IID, LEAVE_ONE_OUT, TEST_TO_LIMIT, VILLE
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -56,6 +56,7 @@ _MING_SHEN_WANG = Source(
     "Theorem 1",
 )
 _SETTING = (IID, "the score and its range were fixed before these examples were seen")
+_BINS = "that rescaling the scores and grouping them into bins keeps the limit valid"
 
 # The two large bets serve when nearly every score is the best; the rest halve, for ever more rows.
 _LAMS = (15 / 16, 3 / 4, *(2.0**-j for j in range(1, 17)))
@@ -69,6 +70,7 @@ SEQUENTIAL_BETS = tuple(zip((fmpq(x, sum(_WEIGHTS)) for x in _WEIGHTS), _LAMS, s
     _SETTING,
     claim=claims.leave_one_out_upper,
     known_as="A leave-one-out limit on a bounded mean",
+    on_paper=TEST_TO_LIMIT,
 )
 def leave_one_out_upper(
     scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
@@ -107,7 +109,11 @@ def _least_rejected(scores: Histogram, top: float, delta: Number) -> float:
 
 
 @procedure(
-    _MING_SHEN_WANG, _SETTING, claim=claims.upper, known_as="A betting limit on a bounded mean"
+    _MING_SHEN_WANG,
+    _SETTING,
+    claim=claims.upper,
+    known_as="A betting limit on a bounded mean",
+    on_paper=_BINS,
 )
 def upper(scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number) -> float:
     """With probability at least 1 - delta, the mean of a score that lies between low and high is
@@ -134,6 +140,7 @@ def lower(scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
     _SETTING,
     claim=claims.sequential_upper,
     known_as="A confidence sequence for a bounded mean",
+    on_paper=_BINS,
 )
 def sequential_upper(
     scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
@@ -193,6 +200,7 @@ def _range(scores: Histogram, low: Number, high: Number) -> tuple[float, float]:
     ["the clusters are independent draws from one distribution, the same as new clusters"],
     claim=claims.of_clusters,
     known_as="A mean over clusters",
+    on_paper=_BINS,
 )
 def of_clusters(
     scores: "ArrayLike",

@@ -44,16 +44,18 @@ class BoundKind(Generic[R]):
         notation: Mapping[str, str] | None = None,
         known_as: str = "",
         role: Role = "result",
+        on_paper: str = "",
     ) -> "Callable[[Callable[P, Expression]], Bound[P, R]]":
         """Declare a function's formula as a bound on `subject`.
 
         `claim` is the guarantee as a formal statement, which a proof must establish.
         `assuming` lists premises in words, and `given` comparisons beyond the arguments' ranges.
         `rises` and `falls` name the arguments in which the formula is monotone; for those also in
-        `roughly` that is only a trend, which guides `solve`. `trivial` is the bound that holds for
-        free, at or above which this one is vacuous. `notation` has LaTeX for names, where the
+        `roughly` that is only a trend, which guides `solve`. `trivial` is the bound that always
+        holds, at or above which this one is vacuous. `notation` has LaTeX for names, where the
         glossary has none or another. `known_as` is its usual name, and `role` sets a step or an
-        experiment apart from the results.
+        experiment apart from the results. `on_paper` names any step from the claim to the
+        docstring that is only argued, and is shown beside the proof.
         """
 
         def declare(definition: Callable[P, Expression]) -> Bound[P, R]:
@@ -74,7 +76,7 @@ class BoundKind(Generic[R]):
                 trivial,
                 claim=claim,
                 notation=notation,
-            )._listed(known_as, role)
+            )._listed(known_as, role, on_paper)
 
         return declare
 

@@ -2,11 +2,13 @@
 
 import functools
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 LEDGER = Path(__file__).parents[2] / "ledger.json"
+PROOF_KINDS = ("proved", "derived", "partial")
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,21 @@ class Evidence:
 
     kind: str
     scope: str = ""
+    on_paper: str = ""
+    """For a proof, the step from its formal claim to the statement, which no solver checks."""
 
     def __str__(self) -> str:
-        return f"{self.kind} ({self.scope})" if self.scope else self.kind
+        said = f"{self.kind} ({self.scope})" if self.scope else self.kind
+        return f"{said}; argued on paper: {self.on_paper}" if self.on_paper else said
 
 
-def recorded_evidence(name: str) -> tuple[Evidence, ...]:
-    return tuple(Evidence(**each) for each in _ledger().get(name, ()))
+def evidence_from(rows: Iterable[Mapping[str, str]], on_paper: str) -> tuple[Evidence, ...]:
+    """A statement's rows of the ledger, in which each proof names the step that it leaves out."""
+    return tuple(Evidence(**x, on_paper=on_paper if x["kind"] in PROOF_KINDS else "") for x in rows)
+
+
+def recorded_evidence(name: str, on_paper: str) -> tuple[Evidence, ...]:
+    return evidence_from(_ledger().get(name, ()), on_paper)
 
 
 @functools.cache

@@ -46,9 +46,10 @@ def procedure(
     claim: FormalClaim | None = None,
     known_as: str = "",
     role: Role = "result",
+    on_paper: str = "",
 ) -> Callable[[Callable[P, R]], Procedure[P, R]]:
     """Declare a function whose result has a guarantee, such as a limit from a histogram."""
-    return lambda run: Procedure(run, source, assuming, claim)._listed(known_as, role)
+    return lambda run: Procedure(run, source, assuming, claim)._listed(known_as, role, on_paper)
 
 
 def as_rate(name: str, value: object) -> fmpq:

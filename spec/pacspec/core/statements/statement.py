@@ -57,6 +57,8 @@ class Statement:
     known_as: str = ""
     """Its usual name, such as "Sauer's lemma"."""
     role: Role = "result"
+    on_paper: str = ""
+    """The step from its formal claim to its words or its computed value, if it needs one."""
     typeset_theorem: ClassVar[Callable[["Statement", Mapping[str, str]], str]]
     """The package sets this, as it needs the logic, which the core does not import."""
 
@@ -74,18 +76,19 @@ class Statement:
         self.source = source
         self.premises = tuple(premises)
 
-    def _listed(self, known_as: str, role: Role) -> Self:
+    def _listed(self, known_as: str, role: Role, on_paper: str = "") -> Self:
         if role not in get_args(Role):
             raise ArgumentError(
                 f"A role is one of {', '.join(get_args(Role))}, not {quoted(role)}."
             )
-        self.known_as, self.role = known_as, role
+        self.known_as, self.role, self.on_paper = known_as, role, on_paper
         return self
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         """Why to believe it, strongest first. A statement outside the catalogue has none."""
-        return recorded_evidence(self.name) if self.__module__.startswith("pacspec.") else ()
+        is_listed = self.__module__.startswith("pacspec.")
+        return recorded_evidence(self.name, self.on_paper) if is_listed else ()
 
     @property
     def credit(self) -> str:
@@ -213,9 +216,10 @@ def theorem(
     *,
     known_as: str = "",
     role: Role = "result",
+    on_paper: str = "",
 ) -> Callable[[FormalClaim], Theorem]:
     """Declare a theorem by the function that writes its claim."""
-    return lambda claim: Theorem(claim, source, assuming)._listed(known_as, role)
+    return lambda claim: Theorem(claim, source, assuming)._listed(known_as, role, on_paper)
 
 
 class Remark(Statement):

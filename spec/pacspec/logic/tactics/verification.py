@@ -182,6 +182,8 @@ def _proved(subject: Statement | Argument, argument: Argument, given: Sequence[s
         said.append(f"It covers {found.covers}.")
     if found.conditions:
         said += [ON_PAPER, f"That step assumes that {'; '.join(found.conditions)}."]
+    if argument.statement and argument.statement.on_paper:
+        said.append(f"Argued on paper, and not checked: {argument.statement.on_paper}.")
     if found.refusal:
         said.append(f"The transfer rule takes it no further. {found.refusal}")
     if isinstance(subject, Bound):
