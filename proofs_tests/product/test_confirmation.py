@@ -14,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacimpl import Assessment, Certificate, assess
-from pacimpl.certificates import kinds
-from pacimpl.certificates.claims import limits
+from pacimpl.certificates import kinds, sentence, storage
+from pacimpl.certificates.claims import limits, population
 from pacimpl.cli import main
+from pacimpl.fitting.stored.file import StoredModel
 from pacspec import Statement, TooLargeError
 from pacspec.core.premises import Premise
 from pacspec.core.statements.evidence import Evidence
@@ -31,11 +32,14 @@ from proofs_tests.product.stored_certificates import (
 )
 
 OLD, NEW = sorted(RELEASED.glob("*.json")), sorted(CURRENT.glob("*.json"))
-FROM_THE_CATALOGUE = {"proofs", "wording", "premises"}
 
 
 def read(path):
     return json.loads(path.read_text("utf-8"))
+
+
+def as_first_written(certificate):
+    return certificate.to_dict() | next(iter(certificate.earlier_wordings), {})
 
 
 def table_of(path):
@@ -63,12 +67,11 @@ def confirm(tmp_path_factory):
 @pytest.mark.parametrize("path", OLD + NEW, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_stored_file_opens_whole_and_is_confirmed_with_its_table(confirm, path):
     stored, opened = read(path), Certificate.load(path)
-    again = opened.to_dict()
-    assert Assessment.from_json(opened.to_json()) == opened
-    changed = {"sentence", "words", "premises", "claims", "notes", "rows_for_power", "rows_needed"}
-    if path in NEW:
-        changed = {"proofs"} if again["wording"] == stored["wording"] else FROM_THE_CATALOGUE
-    elif path.stem == "threshold-none":
+    saved_again = Assessment.from_json(opened.to_json())
+    assert (saved_again, saved_again.earlier_wordings) == (opened, opened.earlier_wordings)
+    again = as_first_written(opened)
+    changed = {"claims", "notes", "rows_for_power", "rows_needed"} if path in OLD else set()
+    if path in OLD and path.stem == "threshold-none":
         assert again["nearest"] == stored["threshold"]
         changed |= {"value", "threshold"}
     assert all(again[key] == stored[key] for key in stored.keys() - changed)
@@ -126,7 +129,8 @@ def edited(fields, place, value):
 
 def meaning(certificate):
     """Of the record, only what the sentence and the claims show bears on the meaning."""
-    return {name: each for name, each in certificate.to_dict().items() if name != "data"}
+    fields = certificate.to_dict()
+    return {name: fields[name] for name in fields.keys() - {"data", "earlier_wordings"}}
 
 
 def check_edit(confirm, path, place, value, table):
@@ -196,7 +200,7 @@ def test_these_edits_are_rejected(confirm, path, place, value, table):
 
 def test_an_earlier_version_s_sentence_is_shown_as_unchecked(confirm):
     status, output = confirm(read(RELEASED / "rates.json") | {"sentence": "It never errs."})
-    assert (status, "its own was not checked: It never errs." in output) == (0, True)
+    assert (status, "were not checked: It never errs." in output) == (0, True)
 
 
 def test_an_edited_premise_is_rejected(confirm):
@@ -216,6 +220,64 @@ def test_a_later_catalogue_may_reword_a_premise_or_prove_more(confirm, monkeypat
     assert "- the wording is new" in output
     assert "proved (more than before)" in output
     assert read(path)["premises"][0] in output.partition("were not checked:")[2]
+
+
+@pytest.fixture
+def later_release(monkeypatch):
+    """It has the next version of the format, and other words for everything."""
+
+    def reword(owner, name, change):
+        old = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given: change(old(*given)))
+
+    def louder(texts):
+        return [each.upper() for each in texts]
+
+    spending = Certificate.spending.fget
+    monkeypatch.setattr(storage, "VERSION", storage.VERSION + 1)
+    monkeypatch.setattr(
+        Certificate, "spending", property(lambda x: {k.upper(): v for k, v in spending(x).items()})
+    )
+    reword(sentence, "sentence", str.upper)
+    reword(population, "_score", str.upper)
+    for name in ("premises", "proofs"):
+        reword(sentence, name, louder)
+    for name in ("assumptions", "_assumptions"):
+        reword(population, name, louder)
+
+
+@pytest.mark.parametrize("name", ["warning", "gap", "difference", "fit-margin"])
+def test_a_later_release_may_reword_all_and_keeps_the_stored_words(confirm, later_release, name):
+    path = CURRENT / f"{name}.json"
+    stored, opened = read(path), Certificate.load(path)
+    assert opened.sentence == stored["sentence"].upper()
+    assert as_first_written(Certificate.from_json(opened.to_json())).items() >= stored.items()
+    status, output = confirm(stored, table_of(path))
+    assert (status, f"were not checked: {stored['sentence']}" in output) == (0, True), output
+
+
+def test_a_later_release_opens_the_older_certificates_and_models(later_release):
+    tests = RELEASED.parent.parent
+    opened = [Certificate.load(x) for x in (RELEASED / "abstain.json", *tests.glob("*/*/margin.*"))]
+    opened += [StoredModel.load(str(x)).certificate for x in tests.glob("*/*/tree.model")]
+    assert [each.version for each in opened[:2]] == [2, 1]
+    assert len(opened) == 4
+    assert all(x.sentence.isupper() and x.earlier_wordings[0]["premises"] for x in opened)
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "value", "table"),
+    [
+        ("holdout", ["value"], 0.01, None),
+        ("holdout", ["spending", 0, "delta"], 0.05, None),
+        ("holdout", ["words", "where"], DELETED, None),
+        ("holdout", ["data", "options", "where"], DELETED, None),
+        ("warning", ["assumed", 0], DELETED, None),
+        ("warning", ["warnings", 0], DELETED, TABLE),
+    ],
+)
+def test_a_later_release_still_rejects_an_edit(confirm, later_release, name, place, value, table):
+    assert confirm(edited(read(CURRENT / f"{name}.json"), place, value), table)[0] == 1
 
 
 def test_a_stored_claim_keeps_its_statement_when_a_tighter_one_comes(confirm, monkeypatch):

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any, Literal
 
+from pydantic import JsonValue
+
 from pacimpl.certificates import display, kinds, sentence, storage, stored_form
 from pacimpl.certificates.budget import budget
 from pacimpl.certificates.claims.claim import Claim
@@ -64,6 +66,11 @@ class Certificate:
     date: str | None = field(default=None, compare=False)
     version: int = field(default=storage.VERSION, compare=False)
     """Of the stored form. One that was opened keeps its version, whose rules it was made by."""
+    earlier_wordings: tuple[Mapping[str, JsonValue], ...] = field(default=(), compare=False)
+    """The fields of an opened file that this release words differently, as the file had them.
+
+    They are saved again with the certificate, and are never checked. The oldest come first.
+    """
 
     def __init__(
         self,

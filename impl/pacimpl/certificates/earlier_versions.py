@@ -1,7 +1,7 @@
 """Certificates of versions 1 and 2, read as the current form.
 
 One shape holds a method's bound on the error rate, without `claims`; the other has the method
-"claims". Their figures are confirmed as they were made. Their words are replaced by today's.
+"claims". Their figures are confirmed as they were made.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from pacimpl.certificates.claims.metrics import requirements
 from pacimpl.certificates.storage import Figure, Figures, Stored, require_equal
 from pacspec.core.numerics.exact import rational
 
+LAST = 2
 _OF_ONE_BOUND = ("value", "vacuous", "errors", "n", "statement", "arguments", "gate", "verdict")
 _OF_A_CLAIM = ("metric", "n", "observed", "lower", "upper", "alone", "status", "statement")
 
@@ -94,10 +95,9 @@ def as_planned(planned: Sequence[Claim], claims: Sequence[Claim]) -> list[Claim]
 def population(derived: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
     """Today's words, but for abstentions, which then counted as correct negatives."""
     words = {name: each for name, each in derived["words"].items() if name != "abstention"}
-    stored, ours = (
-        {"words": {name: each.get(name) for name in ("cases", "cluster")}}
-        for each in (values["words"], words)
-    )
+    stored = {"words": {name: values["words"].get(name) for name in ("cases", "cluster")}}
+    cases = "cases that are answered" if "cases" in words else None  # As it was worded then.
+    ours = {"words": {"cases": cases, "cluster": words.get("cluster")}}
     require_equal(stored, ours, "The certificate does not answer its own question")
     return derived | {"words": words}
 
@@ -122,15 +122,3 @@ def figures(
     if derived["method"] == "claims" and claimed.get("value") != derived["value"]:
         ours["value"] = derived.get("nearest", first[first["side"]])
     return of(claimed), ours
-
-
-def reworded(claimed: dict[str, Any], derived: dict[str, Any]) -> list[str]:
-    notes = []
-    if claimed.get("sentence", derived["sentence"]) != derived["sentence"]:
-        notes.append(
-            "The sentence shown here applies. The file is of an earlier version, and its own was "
-            f"not checked: {claimed['sentence']!s:.2000}"
-        )
-    if any(claimed.get(name) != derived.get(name) for name in ("premises", "spending")):
-        notes.append("The file words its premises or its spending differently. Those here apply.")
-    return notes

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pacimpl.certificates import storage
+from pacimpl.certificates import earlier_versions, storage
 from pacimpl.certificates.answering import answer
 from pacimpl.certificates.certificate import Certificate
 from pacimpl.certificates.storage import RejectedCertificateError, require_equal
@@ -25,9 +25,9 @@ def recount(
         raise ArgumentError("This certificate does not say how a table was counted for it.")
     cases = read_again(table, record, truth_file, baseline_file)
     notes = [] if cases.sha256 == record.get("sha256") else [_OTHER_FILE]
-    is_current = found.version == storage.VERSION
-    # Earlier versions warned of a broken premise, where we now refuse.
-    is_checked = is_current or not found.warnings
+    is_old = found.version <= earlier_versions.LAST
+    # Versions 1 and 2 warned of a broken premise, where we now refuse.
+    is_checked = not (is_old and found.warnings)
     try:
         if sorted(question.roles) != sorted(cases.cells):
             raise DataError("Its columns are not those of its question.")
@@ -40,13 +40,16 @@ def recount(
         raise RejectedCertificateError(
             f"{_OTHER_ANSWER}: it has {len(again.claims):,} claims, not {len(found.claims):,}."
         )
-    data = {**again.data, "sha256": record.get("sha256")}
-    again = Certificate._of(**vars(again) | {"data": data, "date": found.date})
-    if is_current:
-        require_equal(json.loads(found.to_json()), json.loads(again.to_json()), _OTHER_ANSWER)
-        return notes
-    require_equal(_figures(found), _figures(again), _OTHER_ANSWER)
     lacking = [each for each in again.warnings if each not in found.warnings]
+    kept = {name: getattr(found, name) for name in ("date", "version", "earlier_wordings")}
+    kept["data"] = {**again.data, "sha256": record.get("sha256")}
+    if found.version < storage.VERSION and len(again.warnings) == len(found.warnings):
+        kept["warnings"] = found.warnings  # They may have been reworded.
+    again = Certificate._of(**vars(again) | kept)
+    if is_old:
+        require_equal(_figures(found), _figures(again), _OTHER_ANSWER)
+    else:
+        require_equal(json.loads(found.to_json()), json.loads(again.to_json()), _OTHER_ANSWER)
     return [*notes, *(f"The table gives a warning that the file lacks. {x}" for x in lacking)]
 
 

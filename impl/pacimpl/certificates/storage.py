@@ -22,7 +22,11 @@ __all__ = ["RejectedCertificateError", "UnreadableCertificateError"]
 
 FORMAT = "pacspec certificate"
 VERSION = 3
-"""A change to the stored fields or the sentence needs a new one. A reworded premise does not."""
+"""Raise it when a stored field changes, or any text that `pacimpl` puts in a certificate.
+
+The text of a file of a lower version is then shown, and not compared. Nothing need be done when a
+premise of a statement or a method is reworded, or when the ledger changes.
+"""
 MAX_CLAIMS = 5000
 _MAX_DIGITS = 100_000
 MAX_BYTES = 2**24

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from pacimpl.certificates import earlier_versions, kinds, sentence, storage
+from pacimpl.certificates import earlier_versions, kinds, rewording, sentence, storage
 from pacimpl.certificates.budget import budget
 from pacimpl.certificates.claims import limits
 from pacimpl.certificates.claims.claim import Claim
@@ -77,6 +77,8 @@ def fields_of(certificate: "Certificate") -> dict[str, Any]:
             "statement": certificate.statement.name,
             "spending": [{"on": on, "delta": stored(x)} for on, x in certificate.spending.items()],
         }
+    if certificate.earlier_wordings:
+        found["earlier_wordings"] = json.loads(json.dumps(certificate.earlier_wordings))
     texts = ("premises", "assumptions", "assumed", "warnings", "proofs")
     wording = json.dumps(sentence.catalogue_premises(certificate)).encode()
     return found | {
@@ -160,6 +162,7 @@ class _StoredCertificate(Stored):
     step: Figure | None = None
     data: dict[str, Any]
     date: str | None
+    earlier_wordings: list[dict[str, Any]] = Field(default_factory=list)
 
 
 class _MethodCounts(Stored):
@@ -171,11 +174,11 @@ def confirmed(
 ) -> tuple["Certificate", list[str]]:
     """The certificate in a text, and notes on whatever else the text says. `make` takes fields."""
     original = storage.parsed(text)
-    claimed, is_current = storage.plain(original), original["version"] == storage.VERSION
+    claimed, is_old = storage.plain(original), original["version"] <= earlier_versions.LAST
     if claimed.get("verdict") == "confirmed":  # It was printed by confirm.
         claimed["verdict"] = None
     try:
-        fields = original if is_current else earlier_versions.upgraded(original)
+        fields = earlier_versions.upgraded(original) if is_old else original
         certificate = make(**_values(fields))
         derived = json.loads(storage.written(certificate.to_dict()))
     except (TooLargeError, UnreadableCertificateError, RejectedCertificateError):
@@ -184,35 +187,21 @@ def confirmed(
         raise RejectedCertificateError(f"The certificate's counts give no bound: {error}") from None
     if claimed.get("verdict") is None:
         claimed["verdict"] = derived.get("verdict")
-    known, notes = derived.keys() | _OPTIONAL, []
+    known, notes = derived.keys() | _OPTIONAL | {"earlier_wordings"}, []
     if others := sorted(claimed.keys() - known - {"notes"}):
         notes.append(f"These fields are no part of it, and were not checked: {quoted(others)}.")
     claimed = {name: each for name, each in claimed.items() if name in known}
-    if is_current:
-        notes += _from_another_catalogue(claimed, derived)
-    else:
-        notes += earlier_versions.reworded(claimed, derived)
+    wordings = claimed.pop("earlier_wordings", [])
+    reworded = rewording.reworded(claimed, derived)
+    if own_words := {name: each for name, each in reworded.items() if each is not None}:
+        wordings.append(own_words)
+    if is_old:
         claimed, derived = earlier_versions.figures(claimed, derived)
+    else:
+        claimed, derived = (rewording.without_text(each, reworded) for each in (claimed, derived))
     require_equal(claimed, derived, _NOT_FROM_COUNTS, is_exact=certificate.method != "claims")
-    return certificate, notes
-
-
-def _from_another_catalogue(claimed: dict[str, Any], derived: dict[str, Any]) -> list[str]:
-    """A later release may reword a premise, or prove more. Puts today's words in `claimed`."""
-    notes = []
-    if claimed.get("wording") != derived["wording"]:
-        notes.append(
-            "The premises shown here apply. The file's are in another release's words, and were "
-            f"not checked: {claimed.get('premises')!s:.2000}"
-        )
-        claimed |= {name: derived[name] for name in ("wording", "premises")}
-    if claimed.get("proofs") != derived["proofs"]:
-        notes.append(
-            "The proofs shown here are this release's. The file says otherwise, which was not "
-            f"checked: {claimed.get('proofs')!s:.2000}"
-        )
-        claimed["proofs"] = derived["proofs"]
-    return notes
+    certificate = make(**vars(certificate) | {"earlier_wordings": tuple(wordings)})
+    return certificate, [*notes, *rewording.notes(wordings)]
 
 
 def question_in(data: dict[str, Any]) -> Question | None:
@@ -247,7 +236,7 @@ def _values(fields: dict[str, Any]) -> dict[str, Any]:
     }
     if question is not None:
         return values | _as_asked(values, question)
-    if found.version == storage.VERSION and claims[0].kind not in kinds.KINDS:
+    if found.version > earlier_versions.LAST and claims[0].kind not in kinds.KINDS:
         raise RejectedCertificateError("The certificate does not say what was asked.")
     return values
 
@@ -312,7 +301,7 @@ def _as_asked(values: dict[str, Any], question: Question) -> dict[str, Any]:
     groups = named if "group" in question.roles else [None]
     planned = question.planned(values["delta"] / values["candidates"], classes, groups)
     said = population(question, data, planned)
-    if values["version"] == storage.VERSION:
+    if values["version"] > earlier_versions.LAST:
         question.check(is_threshold=question.is_threshold)
     else:
         planned = earlier_versions.as_planned(planned, claims)
