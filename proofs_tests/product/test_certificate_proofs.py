@@ -45,6 +45,6 @@ def test_the_report_says_no_more_than_the_ledger(run, monkeypatch, recorded, wor
     assert found.to_dict()["proofs"] == [line, found.proofs[1]]
     assert line in found._repr_html_()
     assert (
-        f"Proofs:\n  - {line}\n  - the step to any distribution is argued"
+        f"Proofs:\n  - {line}\n  - the step from finite distributions"
         in run("confirm", str(path))[1]
     )

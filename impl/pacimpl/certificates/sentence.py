@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     from pacimpl.certificates.certificate import Certificate
 
 _MOST_PHRASES = 4
-_ON_PAPER = (
-    "the step to any distribution is argued on paper, as are some from a proved test to its limit"
-)
+_ON_PAPER = "the step from finite distributions to any distribution is argued on paper"
 _PROOFS = {
     "proved": "proved",
     "derived": "derived from statements that are not all proved",
