@@ -8,10 +8,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-import typer
 
 from pacimpl import Certificate
-from pacimpl.cli.app import app
+from pacimpl.cli.app import program
 
 SHARED = {
     "--delta": "0.2",
@@ -80,7 +79,7 @@ def table(tmp_path_factory):
 
 @pytest.mark.parametrize("command", OPTIONS)
 def test_no_option_is_left_out_of_the_pairs(command):
-    offered = {each.opts[0] for each in typer.main.get_command(app).commands[command].params}
+    offered = {each.opts[0] for each in program([command]).commands[command].params}
     assert offered <= {*OPTIONS[command], *OTHERS.split(), "table", "--positive"}
 
 

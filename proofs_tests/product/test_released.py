@@ -10,11 +10,10 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
 
 import pacspec
 from pacimpl import Certificate
-from pacimpl.cli.app import app
+from pacimpl.cli.app import program
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -34,7 +33,7 @@ def key_paths(value, prefix=""):
 
 
 def options_of(command):
-    parameters = typer.main.get_command(app).commands[command].params
+    parameters = program([command]).commands[command].params
     return {word for each in parameters for word in each.opts + each.secondary_opts if "-" in word}
 
 

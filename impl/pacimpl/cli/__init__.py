@@ -1,5 +1,6 @@
 """The `pacspec` command."""
 
+import gc
 import os
 import sys
 import traceback
@@ -13,6 +14,9 @@ _UNKNOWN, _INTERRUPTED = 3, 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Without arguments, act as the whole program."""
+    if arguments is None:
+        # Imports make many lasting objects, and each full collection of garbage searches them all.
+        gc.set_threshold(*gc.get_threshold()[:2], 100)
     try:
         # Loading takes long enough for Ctrl-C to come in the middle of it.
         from pacimpl.cli.app import run
@@ -30,6 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         if arguments is None:
             _drop_unwritten_output()
+            # Python would search them all once more on leaving.
+            gc.freeze()
 
 
 def _is_interrupt(error: BaseException | None) -> bool:

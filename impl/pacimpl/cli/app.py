@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, Any
@@ -34,12 +35,6 @@ class _GroupedByJob(TyperGroup):
                 formatter.write_dl([(name.ljust(9), text) for name, text in rows])
 
 
-app = typer.Typer(
-    cls=_GroupedByJob, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-
-
-@app.callback(invoke_without_command=True)
 def _overview(
     context: typer.Context,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -49,11 +44,16 @@ def _overview(
         typer.echo(__version__ if show_version else context.get_help())
 
 
-for _name in COMMANDS:
-    _module = import_module(f"pacimpl.cli.commands.{_name}")
-    # A formula may begin with a minus sign.
-    _settings = {"ignore_unknown_options": getattr(_module, "TAKES_FORMULAS", False)}
-    app.command(_name, cls=CheckedCommand, context_settings=_settings)(_module.command)
+def program(commands: Sequence[str] = COMMANDS) -> Any:
+    """The command `pacspec`, with only these commands under it."""
+    app = typer.Typer(cls=_GroupedByJob, add_completion=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_overview)
+    for name in commands:
+        module = import_module(f"pacimpl.cli.commands.{name}")
+        # A formula may begin with a minus sign.
+        settings = {"ignore_unknown_options": getattr(module, "TAKES_FORMULAS", False)}
+        app.command(name, cls=CheckedCommand, context_settings=settings)(module.command)
+    return typer.main.get_command(app)
 
 
 def run(words: list[str]) -> int:
@@ -87,9 +87,9 @@ def run(words: list[str]) -> int:
 
 
 def _invoked(words: list[str]) -> int:
-    # Calling `app` would turn a closed pipe into exit status 1.
-    group = typer.main.get_command(app)
+    group = program(words[:1] if words and words[0] in COMMANDS else COMMANDS)
     try:
+        # Calling the group would turn a closed pipe into exit status 1.
         with group.make_context("pacspec", list(words)) as context:
             return group.invoke(context) or 0
     except typer.Exit as stop:
