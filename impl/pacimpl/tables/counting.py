@@ -10,7 +10,7 @@ import pandas as pd
 
 from pacimpl.tables.cases import Cases, merged_rows
 from pacimpl.tables.coded import CodedColumn, Integers, combinations, combined
-from pacimpl.tables.grid import distinct, is_empty
+from pacimpl.tables.grid import as_integers, distinct, is_empty
 from pacimpl.tables.header import trimmed
 from pacimpl.tables.ids import Recurrence, is_named_as_id, likeliest_id
 from pacimpl.tables.labels import label_key
@@ -213,7 +213,7 @@ class _Ids:
         hashing: Any = import_module("pandas.util")
         column = block[self.positions[0]]
         if column.dtype.kind == "S":
-            words = np.ascontiguousarray(column.to_numpy()).view("<u8").reshape(len(column), -1)
+            words = as_integers(column)
             hashes = words[:, 0].copy()
             for word in words.T[1:]:
                 hashes ^= (word ^ word >> 31) * np.uint64(0x9E3779B97F4A7C15)
@@ -231,8 +231,9 @@ class _Ids:
             return None
         hashes = np.frombuffer(self._hashes, np.uint64)
         hashes.sort()
-        is_last = np.r_[hashes[1:] != hashes[:-1], True]
+        repeats = np.count_nonzero(hashes[1:] == hashes[:-1])
         # The first values are enough to show whether they recur evenly.
-        sizes = np.diff(np.flatnonzero(is_last[: 2**20]), prepend=-1)
+        end = np.searchsorted(hashes, hashes[: 2**20][-1], "right")
+        sizes = np.unique(hashes[:end], return_counts=True)[1]
         found = Recurrence.of(self._name, sizes, self._is_given)
-        return found._replace(rows=len(hashes), different=int(is_last.sum()))
+        return found._replace(rows=len(hashes), different=len(hashes) - int(repeats))

@@ -3,36 +3,37 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import IO, Any, cast
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from pacimpl.tables.grid import Grid
+from pacimpl.tables.grid import Grid, as_integers
 from pacimpl.tables.header import HEAD_ROWS
 from pacspec import DataError
 
 MAX_LINE = 2**24
-_BLOCK_CHARACTERS = 2**22
+_BLOCK_CHARACTERS = 2**21
 _SHORT_CELL = 56
 
 
 class _Pieces(io.TextIOBase):
-    """Text in pieces of whole lines, which are counted."""
+    """Text in pieces of whole lines."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text
-        self.lines = 0
 
     def read(self, size: int | None = None) -> str:
         piece, rest = self._text.read(size or 2**20), self._text.readline(MAX_LINE)
         if len(rest) == MAX_LINE:
             raise DataError(f"a line is longer than the limit of {MAX_LINE:,} characters")
-        piece = (piece + rest).replace("\0", "").removeprefix("\ufeff")
-        self.lines += piece.count("\n") + (piece[-1:] not in "\n")
-        return piece
+        piece += rest
+        # Searching is many times quicker than replacing nothing.
+        return (piece.replace("\0", "") if "\0" in piece else piece).removeprefix("\ufeff")
 
 
 class _Encoded:
@@ -40,9 +41,13 @@ class _Encoded:
 
     def __init__(self, pieces: _Pieces) -> None:
         self._pieces = pieces
+        self.lines = 0
 
     def read(self, size: int | None = None) -> bytes:
-        return self._pieces.read(size).encode()
+        piece = self._pieces.read(size).encode()
+        self.lines += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+        self.lines += piece[-1:] not in b"\n"
+        return piece
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(self.read, b"")
@@ -125,41 +130,45 @@ class _Parser:
         ]
         # The spare column shows a row that is too long.
         self._width = max(widths) + 1
-        [first] = islice(self._parsed(object, len(widths)), 1)
+        [first] = islice(self._parsed({}, len(widths)), 1)
         self.head = [row[:n] for row, n in zip(first.to_numpy().tolist(), widths, strict=False)]
 
     def blocks(self, wanted: Collection[int], _: Collection[int]) -> Iterator[pd.DataFrame]:
-        """Bytes of a fixed width, which make no Python objects, serve for the other columns."""
+        """Short cells are parsed as bytes of a fixed width, which make no Python objects."""
         longest = [0] * self._width
         for row in self.head:
             longest[: len(row)] = map(max, longest, (len(cell.encode()) for cell in row))
-        types = {
-            i: object if i in wanted or n >= _SHORT_CELL else f"S{n // 8 * 8 + 16}"
-            for i, n in enumerate(longest)
-        }
         size = max(HEAD_ROWS, _BLOCK_CHARACTERS // (sum(longest) + self._width))
         if len(wanted) >= self._width - 1 > 8:
-            yield from self._parsed(object, size)
+            yield from self._parsed({}, size)
             return
-        for block in self._parsed(types, size):
-            # Asked for categories, pandas would read 007 and 7 as one number.
-            for i in set(wanted).intersection(block.columns):
-                codes, values = pd.factorize(block[i].to_numpy())
-                block[i] = pd.Categorical.from_codes(codes, pd.Index(values, dtype=object))
+        types = {i: f"S{n // 8 * 8 + 16}" for i, n in enumerate(longest) if n < _SHORT_CELL}
+        blocks, done = self._parsed(types, size), 0
+        while (block := next(blocks, None)) is not None:
+            columns = {i: block[i].to_numpy() for i in set(wanted).intersection(block.columns)}
+            if any(map(_may_be_cut, columns.values())):
+                types = {i: types[i] for i in types if i not in wanted}
+                blocks = islice(self._parsed(types, size), done, None)
+                continue
+            for i, cells in columns.items():
+                block[i] = _categories(cells)
+            done += 1
             yield block
 
-    def _parsed(self, types: Any, size: int) -> Iterator[pd.DataFrame]:
+    def _parsed(self, types: Mapping[int, str], size: int) -> Iterator[pd.DataFrame]:
+        """A column that `types` leaves out is parsed as Python strings."""
         rows = 0
         try:
             with self._text() as file:
+                source = _Encoded(file)
                 for block in pd.read_csv(
-                    cast("IO[bytes]", _Encoded(file)),
+                    cast("IO[bytes]", source),
                     sep=r"\s+" if self.separator == " " else self.separator,
                     quoting=csv.QUOTE_MINIMAL if self._is_quoted else csv.QUOTE_NONE,
                     header=None,
                     names=range(self._width),
                     index_col=False,
-                    dtype=types,
+                    dtype={i: types.get(i, object) for i in range(self._width)},
                     na_filter=False,
                     skip_blank_lines=False,
                     skipinitialspace=True,
@@ -174,7 +183,7 @@ class _Parser:
             found = re.search(r"in line (\d+), saw (\d+)", str(error))
             cause = too_many_cells(int(found[1]), int(found[2])) if found else DataError(error)
             raise cause from None
-        if file.lines > rows:
+        if source.lines > rows:
             self._check_quotes()
 
     def _check_quotes(self) -> None:
@@ -204,6 +213,25 @@ class _Parser:
 
     def _ends_cell(self, text: str, end: int) -> bool:
         return self.separator in text[end - 1 : end + 1] or text[end : end + 1] in "\n"
+
+
+def _may_be_cut(cells: NDArray[Any]) -> bool:
+    return cells.dtype.kind == "S" and bool(as_integers(cells)[:, -1].max() >> 56)
+
+
+def _categories(cells: NDArray[Any]) -> pd.Categorical:
+    """Asked for categories itself, pandas would read 007 and 7 as one number."""
+    if cells.dtype.kind == "S":
+        first, *later = as_integers(cells).T
+        codes, found = pd.factorize(first)
+        for word in filter(np.any, later):
+            codes, found = pd.factorize(pd.factorize(word)[0] * len(found) + codes)
+        example = np.empty(len(found), np.intp)
+        example[codes] = np.arange(len(cells))
+        values = [cell.decode() for cell in cells[example].tolist()]
+    else:
+        codes, values = pd.factorize(cells)
+    return pd.Categorical.from_codes(codes, pd.Index(values, dtype=object), validate=False)
 
 
 def _stray_quote(line: int) -> DataError:

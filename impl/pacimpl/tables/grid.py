@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from pacimpl.tables.header import HEAD_ROWS, Row, trimmed
 from pacimpl.tables.labels import cell_text
@@ -58,7 +59,14 @@ def rows_where(column: pd.Series, test: Callable[[str], bool]) -> Any:
         values, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
     else:
         values, codes = distinct(column)
-    return np.array([test(value) for value in values], dtype=bool)[codes]
+    passes = np.array([test(value) for value in values], dtype=bool)
+    return passes[codes] if passes.any() else np.zeros(len(codes), bool)
+
+
+def as_integers(cells: ArrayLike) -> NDArray[np.uint64]:
+    """Cells of 8, 16, ... bytes as rows of numbers, which are quicker to hash and compare."""
+    cells = np.ascontiguousarray(cells)
+    return cells.view("<u8").reshape(len(cells), cells.itemsize // 8)
 
 
 def is_empty(column: pd.Series) -> Any:

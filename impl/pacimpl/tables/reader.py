@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -201,10 +202,15 @@ class Reader:
         if is_suspect.any():
             rows = zip(block.index[is_suspect], rows_in(block[is_suspect]), strict=True)
             block = block.drop([n for n, row in rows if self._skips(n, row[:width])])
-        ends = [trimmed(row[-1]) for row in self.first_rows if len(row) == width]
-        if self.separator and self.columns[-1] and 2 * sum(map(bool, ends)) > len(ends):
+        if self._fills_last_column:
             self._note("Short, or ending in an empty cell", block.index[is_empty(block[width - 1])])
         return block
+
+    @cached_property
+    def _fills_last_column(self) -> bool:
+        """If most rows do, one that does not may have lost a separator."""
+        ends = [trimmed(row[-1]) for row in self.first_rows if len(row) == len(self.columns)]
+        return bool(self.separator and self.columns[-1]) and 2 * sum(map(bool, ends)) > len(ends)
 
     def _skips(self, number: int, row: Row) -> bool:
         cells = [trimmed(cell) for cell in row]
