@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from pacimpl import assess, compare
-from pacimpl.tables.labels import label_classes
 from pacspec import DataError
 
 NO_LABEL = ["NA", "n/a", "#N/A", "NaN", "null", "None", "<NA>", "\\N", "?", "-", "#REF!", "#DIV/0!"]
@@ -21,9 +20,8 @@ def test_a_missing_truth_is_refused(cell):
 @pytest.mark.parametrize("cell", [*NO_LABEL, "-100"])
 def test_it_may_be_declared_a_class(cell):
     assert assess(["a", cell], ["a", cell], assume="labels").errors == 0
-    assert label_classes(["a", cell], [2, 3], assume=["labels"]) == ["a", cell]
-    with pytest.raises(DataError, match="row 3"):
-        label_classes(["a", cell], [2, 3])
+    with pytest.raises(DataError, match="row 1"):
+        assess(["a", cell], ["a", cell])
 
 
 @pytest.mark.parametrize(

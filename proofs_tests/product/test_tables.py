@@ -4,6 +4,8 @@ import gzip
 import io
 import json
 import math
+from collections import Counter
+from unittest import mock
 
 import openpyxl
 import pyarrow as pa
@@ -19,9 +21,11 @@ from pacimpl.tables import (
     cases_of,
     delimited,
     label_key,
+    read_cases,
     read_table,
     write_csv,
 )
+from pacimpl.tables.header import HEAD_ROWS
 from pacspec import DataError, PacspecError
 from proofs_tests.effort import effort
 
@@ -220,6 +224,22 @@ def test_cells_far_into_a_file_stay_as_written(certified, monkeypatch):
     assert certified(text, "--similar-labels", "different")["errors"] == 400
 
 
+@given(
+    st.lists(st.tuples(*[st.text("abé", min_size=1, max_size=20)] * 2), min_size=1, max_size=4),
+    st.integers(0, 3 * HEAD_ROWS),
+)
+@example([("a" * 16 + "a", "a" * 16 + "b"), ("a" * 8 + "a", "a" * 8 + "b")], 2 * HEAD_ROWS)
+def test_cells_are_whole_however_much_longer_than_the_first(tmp_path_factory, late, short):
+    rows = [("a", "b")] * short + late + [("b", "b")] * HEAD_ROWS
+    path = tmp_path_factory.getbasetemp() / "longer.csv"
+    path.write_text("truth,said\n" + "".join(f"{x},{y}\n" for x, y in rows), encoding="utf-8")
+    options = TableOptions(header=True, encoding="utf-8")
+    with mock.patch.object(delimited, "_BLOCK_CHARACTERS", 1):
+        cases = read_cases(path, {"truth": "truth", "prediction": "said"}, options)
+    columns = [[values[i] for i in codes] for values, codes in cases.cells.values()]
+    assert dict(zip(zip(*columns, strict=True), cases.counts, strict=True)) == Counter(rows)
+
+
 def test_the_number_of_labels_is_limited(certified, monkeypatch):
     monkeypatch.setattr(agreement, "_MAX_LABELS", 2)
     assert "pass the limit" in certified(PLAIN)["error"]
@@ -267,15 +287,18 @@ def test_kinds_are_found_or_imposed(saved):
     assert [each.kind for each in table.columns] == ["numeric", "text", "text"]
     assert table.rows == [3, 4, 5, 6]
     assert "row 6 holds 'big'" in table.notes[1]
-    assert table.labels("LABEL", "same") == ["Yes", "Yes", "1", "1"]
-    assert table.labels("label", "different") == ["Yes", "yes", "1", "1"]
+    for similar, second in ("same", "Yes"), ("different", "yes"):
+        decided = read_table(path, ["label"], TableOptions(similar_labels=similar))
+        assert decided.labels("LABEL") == ["Yes", second, "1", "1"]
     with pytest.raises(DataError, match=r"'Yes' \(row 3\) and 'yes' \(row 4\)"):
         table.labels("label")
     assert read_table(path, kinds={"post_code": "text"}).columns[0].values[0] == "01"
     with pytest.raises(DataError, match="must hold numbers, but row 6"):
         read_table(path, kinds={"size": "numeric"})
-    with pytest.raises(DataError, match="Row 3 has no label"):
+    with pytest.raises(DataError, match="no true label in row 3"):
         read_table(saved("x,label\n1,a\n2,\n")).labels("label")
+    with pytest.raises(DataError, match=r"--where 'kind!=\?'"):
+        read_table(saved("x,kind\n1,a\n2,?\n")).labels("kind")
 
 
 @pytest.mark.parametrize("cell", ["$1,234.50", "12,5 €", "12%", "3 kg"])

@@ -11,13 +11,15 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pacimpl.tables.agreement import classes_of
+from pacimpl.tables.cases import Cases
 from pacimpl.tables.coded import coded, combined
 from pacimpl.tables.grid import rows_in
 from pacimpl.tables.header import ColumnNames, trimmed
 from pacimpl.tables.ids import Recurrence
-from pacimpl.tables.labels import label_classes, label_key
+from pacimpl.tables.labels import label_key
 from pacimpl.tables.numerals import MISSING, decimal_mark, marks_that_read, number, numbers_in
-from pacimpl.tables.options import DEFAULTS, Similar, TableOptions
+from pacimpl.tables.options import DEFAULTS, TableOptions
 from pacimpl.tables.reader import open_table
 from pacimpl.tables.sample import Cells, compact
 from pacimpl.tables.selection import mapped, row_counts
@@ -78,18 +80,20 @@ class Table:
         """A column, whatever the case and spacing of its name."""
         return self.columns[self._names.position(name, self.name)]
 
-    def labels(self, name: str, similar: Similar | None = None) -> list[str]:
+    def labels(self, name: str) -> list[str]:
         """A column as labels, after --map, and with one spelling for each class."""
         column = self.column(name)
-        cells = column.cells
-        if self.options.map:
-            found, notes = mapped({"label": coded(cells)}, {"label": column.name}, self.options)
-            values, codes = found["label"]
-            cells = [values[i] for i in codes.tolist()]
-            self.notes.extend(each for each in notes if each not in self.notes)
-        return label_classes(
-            cells, self.rows, similar or self.options.similar_labels, self.options.assume
+        found, notes = mapped({"label": coded(column.cells)}, {"label": column.name}, self.options)
+        self.notes.extend(each for each in notes if each not in self.notes)
+        cases = Cases(
+            cells={"truth": found["label"]},
+            counts=np.ones(len(self.rows), np.int64),
+            rows=np.array(self.rows),
+            names={"truth": [column.name]},
+            options=self.options,
         )
+        classes = classes_of(cases)
+        return [classes.names[i] for i in classes.codes["truth"].tolist()]
 
     @cached_property
     def _names(self) -> ColumnNames:
