@@ -3,31 +3,30 @@
 import signal
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from pickle import PicklingError
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from hypothesis.configuration import set_hypothesis_home_dir
 from joblib import Parallel, delayed, effective_n_jobs
 
 from pacimpl.progress import progress
 from pacspec import DataError, UnknownNameError
-from pacspec.core.errors import suggestion
+from pacspec.core.errors import quoted, suggestion
 from pacspec.core.time_limit import Worker, WorkerEndedError
 from pacspec.testing import Failure, Grade
 from pacspec.testing.learners import running
-from pacspec.testing.learners.grader import StoppedError, graded, own_snippet
-from pacspec.testing.learners.kinds import find_kind
+from pacspec.testing.learners.built_in import find_kind
+from pacspec.testing.learners.grader import Grader, StoppedError
 from pacspec.testing.learners.options import Options
-from pacspec.testing.learners.running import Array, Case, Response
+from pacspec.testing.learners.running import Array, Case, ContractError, Response
 
 __all__ = ["grade_file", "grade_folder"]
 
 _SAMPLE_SECONDS = 15
-
-
-class _FaultError(StoppedError):
-    """The file cannot be imported, or its process exited or crashed."""
 
 
 class _Submission:
@@ -54,7 +53,7 @@ class _Submission:
             case "loaded", name:
                 self.name = name
             case "raised", fault:
-                raise _FaultError(fault)
+                raise ContractError(fault)
             case "lacks a module", module:
                 raise StoppedError(f"it imports {module!r}, which is not installed")
             case _, names if self.name:
@@ -68,16 +67,20 @@ class _Submission:
                 )
 
     def respond(self, case: Case, probes: Array) -> Response:
-        self.load()
-        seconds = max(_SAMPLE_SECONDS, self.limit / 4)
         try:
-            return Response(*self.call(_on(case), seconds, "attempt_loaded", tuple(case), probes))
-        except _FaultError as fault:
+            return Response(*self._on(_shown(case), "attempt_loaded", tuple(case), probes))
+        except ContractError as fault:
             return Response(str(fault))
 
-    def apply(self, check: Callable[[Any], Grade]) -> Grade:
-        grade: Grade = self.call("in its laws", self.limit, "apply_to_loaded", check)
-        return grade
+    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
+        try:
+            return dict(self._on(quoted(case), "apply_to_loaded", check))
+        except (TypeError, PicklingError):
+            raise StoppedError("the kind's cases cannot be pickled; use check_learner") from None
+
+    def _on(self, case: str, *call: object) -> Any:
+        self.load()
+        return self.call(f"on {case}", max(_SAMPLE_SECONDS, self.limit / 4), *call)
 
     def close(self) -> None:
         if worker := self._worker:
@@ -110,10 +113,10 @@ class _Submission:
         except WorkerEndedError as ended:
             self.close()
             if ended.status >= 0:
-                raise _FaultError(f"It exited, with status {ended.status}.") from None
+                raise ContractError(f"It exited, with status {ended.status}.") from None
             if -ended.status == signal.SIGKILL:
                 raise StoppedError("its process was killed, perhaps for want of memory") from None
-            raise _FaultError(f"It crashed: {signal.strsignal(-ended.status)}.") from None
+            raise ContractError(f"It crashed: {signal.strsignal(-ended.status)}.") from None
         finally:
             self.left -= time.monotonic() - start
 
@@ -126,32 +129,23 @@ def grade_file(
     report: Callable[[float], None] = lambda share: None,
 ) -> Grade:
     """Grade the learner of this name; with no name, `learn` or the file's only estimator."""
-    with closing(_Submission(path, name, seconds)) as submission:
+    with closing(_Submission(path, name, seconds)) as submission, ExitStack() as cleanup:
+        # Hypothesis would otherwise leave its caches in the user's folder.
+        set_hypothesis_home_dir(cleanup.enter_context(TemporaryDirectory()))
+        cleanup.callback(set_hypothesis_home_dir, None)
         try:
             submission.load()
-        except _FaultError as fault:
+        except ContractError as fault:
             snippet = "\n".join(submission.importing())
             failure = Failure("runs", f"Its file cannot be imported. {fault}", {}, snippet)
             grade = _ungraded(options, "it does not run", failure)
         except StoppedError as reason:
             grade = _ungraded(options, str(reason))
         else:
-            grade = _loaded_grade(submission, options, report)
+            grade = Grader(submission, options).on_all_cases(report)
     for line in submission.printed.decode(errors="replace").splitlines()[:1]:
         submission.notes.append(f"It printed, which breaks no law. First: {line!r}")
     return replace(grade, notes=tuple(submission.notes))
-
-
-def _loaded_grade(
-    submission: _Submission, options: Options, report: Callable[[float], None]
-) -> Grade:
-    try:
-        return graded(submission, options, report=report)
-    except _FaultError as fault:
-        failure = Failure("runs", str(fault), {}, own_snippet(submission.source(), options))
-        return _ungraded(options, "it does not run", failure)
-    except StoppedError as reason:
-        return _ungraded(options, str(reason))
 
 
 def grade_folder(
@@ -181,12 +175,12 @@ def grade_folder(
 
 
 def _ungraded(options: Options, reason: str, *failures: Failure) -> Grade:
-    laws = ["runs", *(law.__name__ for law in find_kind(options.kind).laws)]
-    unchecked = {law: reason for law in laws if all(law != each.law for each in failures)}
-    return Grade(options.name, "fail" if failures else "unknown", 0, (), failures, unchecked)
+    kind = find_kind(options.kind)
+    unchecked = {law: reason for law in kind.law_names if all(law != x.law for x in failures)}
+    return Grade(kind.name, "fail" if failures else "unknown", 0, (), failures, unchecked)
 
 
-def _on(case: Case) -> str:
+def _shown(case: Case) -> str:
     if case.X.size <= 40:
-        return f"on X = {case.X.tolist()}, y = {case.y.tolist()}"
-    return f"on a sample of {case.X.shape[0]} rows and {case.X.shape[1]} feature(s)"
+        return f"X = {case.X.tolist()}, y = {case.y.tolist()}"
+    return f"a sample of {case.X.shape[0]} rows and {case.X.shape[1]} feature(s)"

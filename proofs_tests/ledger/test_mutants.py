@@ -7,10 +7,10 @@ from hypothesis import Phase, given, settings
 
 from pacimpl import NotRealisableWarning
 from pacspec import finite_class, vc
-from pacspec.testing import KINDS, BrokenLawError, LearnerKind, check_learner, check_sample
+from pacspec.testing import BrokenLawError, check_learner, check_sample
+from pacspec.testing.learners.built_in import CLASSIFIERS, find_kind
 from pacspec.testing.learners.checks import InProcess
 from pacspec.testing.learners.grader import Grader
-from pacspec.testing.learners.kinds import find_kind
 from pacspec.testing.learners.options import Options
 from proofs_tests.discovery import gathered, modules
 from proofs_tests.engine.test_shapes import check_monotone
@@ -43,11 +43,10 @@ def test_every_law_catches_some_mutant():
 def check_it_is_caught(name, seed):
     learner, kind, law = LAWBREAKERS[name]
     # By that law alone, so that the check ends at its first failure.
-    only = [each for each in find_kind(kind).laws if each.__name__ == law]
+    grader = Grader(InProcess(learner), Options(kind, seed=seed))
+    grader.pending = [law]
     with warnings.catch_warnings(action="ignore"):  # the law must catch it, not its own warning
-        [failure] = (
-            Grader(InProcess(learner), Options(kind, seed=seed), only).on_all_cases().failures
-        )
+        [failure] = grader.on_all_cases().failures
         with pytest.raises(BrokenLawError, match=f"broken: {law}"):
             check_sample(learner, kind, **failure.example)
 
@@ -73,10 +72,9 @@ def test_no_verdict_is_owed_to_the_default_seed(seed):
 
 def test_every_kind_has_learners_on_both_sides_and_every_public_law_catches_one():
     _, kinds, laws = zip(*LAWBREAKERS.values(), strict=True)
-    # See product/test_learner_conventions.py and online/test_grading.py.
-    others = {kind for kind in KINDS if isinstance(find_kind(kind), LearnerKind)}
-    assert set(kinds) == set(CORRECT.values()) == set(KINDS) - others
-    assert set(laws) == {law.__name__ for kind in kinds for law in find_kind(kind).laws}
+    # For the other kinds, see product/test_learner_conventions.py and online/test_grading.py.
+    assert set(kinds) == set(CORRECT.values()) == set(CLASSIFIERS)
+    assert set(laws) == {law for kind in kinds for law in find_kind(kind).law_names}
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def forgets(losses, rounds):
 )
 def test_a_correct_learner_passes(kind, learner, pytestconfig):
     grade = check_learner(learner, kind, samples=50 if pytestconfig.getoption("deep") else 10)
-    assert (grade.verdict, len(grade.held)) == ("pass", 2)
+    assert (grade.verdict, len(grade.held)) == ("pass", 3)
 
 
 BOTH_OF_WINNOW = ["doubles_and_halves", "mistake_bound"]

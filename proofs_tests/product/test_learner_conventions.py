@@ -119,7 +119,7 @@ def test_a_law_may_assert_or_answer():
     with pytest.raises(BrokenLawError, match="too large") as caught:
         check_learner(abs, kind)
     assert caught.value.grade.failures[0].example == {"case": "5"}
-    assert caught.value.grade.held == ("<lambda>",)
+    assert caught.value.grade.held == ("runs", "<lambda>")
 
 
 @pytest.mark.parametrize(("body", "status"), [("sum(x) / len(x)", 0), ("sum(x)", 1)])
@@ -129,6 +129,30 @@ def test_the_command_takes_a_kind_from_a_file(run, tmp_path, body, status):
     assert (
         run("grade", str(tmp_path / "mine.py"), "--as", str(kind), "--samples", "30")[0] == status
     )
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize(
+    ("cases", "body", "status", "words"),
+    [
+        ("st.just(9) | st.integers(0, 99)", "x if x in (0, 9) else time.sleep(99)", 1, "hangs"),
+        ("st.functions()", "0", 3, "cannot be pickled"),
+        ("st.nothing()", "0", 2, "gave no case"),
+    ],
+)
+def test_the_command_says_what_stopped_a_kind_of_ones_own(
+    run, tmp_path, monkeypatch, cases, body, status, words
+):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(f"import time\ndef learn(x): return {body}")
+    Path("kinds.py").write_text(
+        "from hypothesis import strategies as st\nfrom pacspec.testing import LearnerKind\n"
+        "def small(f, x): return f(x) < 5\ndef signed(f, x): return f(x) >= 0\n"
+        f"kind = LearnerKind('own', {cases}, [small, signed])"
+    )
+    found, output, errors = run("grade", "mine.py", "--as=kinds.py:kind", "--timeout=6")
+    assert (found, words in output + errors) == (status, True)
+    assert not Path(".hypothesis").exists()
 
 
 def test_the_command_takes_the_conventions(run, tmp_path):

@@ -4,14 +4,14 @@ from .bound_audit.reports import FreeConstant as FreeConstant
 from .bound_audit.reports import Instance as Instance
 from .instances import formulas as formulas
 from .instances import graphs as graphs
+from .learners.built_in import KINDS as KINDS
 from .learners.checks import check_learner as check_learner
 from .learners.checks import check_sample as check_sample
 from .learners.checks import parametrize_with_laws as parametrize_with_laws
 from .learners.grades import BrokenLawError as BrokenLawError
 from .learners.grades import Failure as Failure
 from .learners.grades import Grade as Grade
-from .learners.kinds import KINDS as KINDS
-from .learners.own_kinds import LearnerKind as LearnerKind
+from .learners.kind import LearnerKind as LearnerKind
 from .samples import BoxSample as BoxSample
 from .samples import RealisableSample as RealisableSample
 from .samples import SeparableSample as SeparableSample

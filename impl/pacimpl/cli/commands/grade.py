@@ -66,7 +66,7 @@ def command(
         raise DataError(f"--jobs must be from 1 to {_MOST_JOBS}, or -1 for one on each core.")
     path, name = _located(submission)
     if path.is_dir():
-        report = _table(options.name, grade_folder(path, name, options, timeout, jobs))
+        report = _table(grade_folder(path, name, options, timeout, jobs))
     else:
         with progress("Grading") as show:
             grade = grade_file(path, name, options, timeout, show)
@@ -100,7 +100,7 @@ def _located(text: str) -> tuple[Path, str]:
     return path, name
 
 
-def _table(kind: str, grades: "dict[str, Grade]") -> Report:
+def _table(grades: "dict[str, Grade]") -> Report:
     """A row for each submission. The verdict on the folder is the worst among them."""
     rows = [("submission", "verdict", "remarks")]
     rows += [(printable(name), each.verdict, _remarks(each)) for name, each in grades.items()]
@@ -109,7 +109,7 @@ def _table(kind: str, grades: "dict[str, Grade]") -> Report:
     counts = Counter[str](each.verdict for each in grades.values())
     lines += ["", ", ".join(f"{counts[each]} {each}" for each in ("pass", "fail", "unknown"))]
     fields = {
-        "kind": kind,
+        "kind": next(iter(grades.values())).kind,
         "verdict": next(verdict for verdict in _STATUS if counts[verdict]),
         "submissions": [{"file": name, **asdict(each)} for name, each in grades.items()],
     }

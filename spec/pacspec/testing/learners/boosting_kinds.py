@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from pacspec.testing.learners.own_kinds import LearnerKind
+from pacspec.testing.learners.kind import LearnerKind
 from pacspec.testing.learners.running import Array, ContractError, checked_labels, is_estimator
 
 _ROUNDING = 1e-4

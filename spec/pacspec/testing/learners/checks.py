@@ -4,20 +4,20 @@ import reprlib
 import sys
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pacspec.core.errors import ArgumentError, DataError, PremiseError
 from pacspec.core.numerics.exact import whole
-from pacspec.testing.learners.grader import Grader, graded
+from pacspec.testing.learners.built_in import CLASSIFIERS, find_kind
+from pacspec.testing.learners.grader import Grader
 from pacspec.testing.learners.grades import BrokenLawError, Grade
-from pacspec.testing.learners.kinds import find_kind
+from pacspec.testing.learners.kind import LearnerKind
 from pacspec.testing.learners.options import SAMPLES, Labels, Options
-from pacspec.testing.learners.own_kinds import LearnerKind
 from pacspec.testing.learners.running import Array, Case, Response, attempt, is_learner
 
 Test = TypeVar("Test", bound=Callable[..., object])
@@ -57,7 +57,7 @@ def check_learner(
     """
     __tracebackhide__ = True
     options = Options(kind, samples, seed, labels, homogeneous, features)
-    return _passed(graded(InProcess(learner), options))
+    return _passed(Grader(InProcess(learner), options).on_all_cases())
 
 
 def check_sample(
@@ -77,9 +77,14 @@ def check_sample(
     """
     __tracebackhide__ = True
     options = Options(kind, seed=seed, labels=labels, homogeneous=homogeneous)
-    found, (negative, positive) = options.classifier, options.labels
+    if kind not in CLASSIFIERS:
+        raise ArgumentError(
+            f"check_sample takes the kinds {', '.join(CLASSIFIERS)}, but the kind is "
+            f"{find_kind(kind).name}. Use check_learner."
+        )
+    (found, _), (negative, positive) = CLASSIFIERS[kind], options.labels
     if (labellings is None) == (kind == "erm"):
-        raise ArgumentError("Give labellings if the kind is erm, and only then.")
+        raise ArgumentError("The kind erm needs labellings, and no other kind takes them.")
     table = None if labellings is None else _numbers("labellings", labellings, 2)
     rows, given = _numbers("X", X, 2), np.asarray(y, dtype=object)
     if given.shape != (len(rows),) or not all(each in options.labels for each in given.tolist()):
@@ -92,7 +97,7 @@ def check_sample(
     whole("The number of rows", len(case.X), 1, limit=_MOST_ROWS)
     whole("The number of features", case.X.shape[1], 1, limit=found.most_features)
     if not found.admits(case):
-        raise PremiseError(f"The laws of {kind} say nothing here. They need that {found.premise}.")
+        raise PremiseError(f"The laws of {kind} apply only if {found.premise}.")
     table = None if table is None else table.astype(int)
     case = case._replace(X=case.X.astype(found.dtype), labellings=table)
     return _passed(Grader(InProcess(learner), options).on_one_case(case))
@@ -114,20 +119,22 @@ def parametrize_with_laws(
     """
     import pytest
 
-    options, runner = (
-        Options(kind, samples, seed, labels, homogeneous, features),
-        InProcess(learner),
-    )
+    options = Options(kind, samples, seed, labels, homogeneous, features)
+    runner, laws = InProcess(learner), find_kind(kind).law_names
+    graded = cache(lambda: Grader(runner, options).on_all_cases())
 
-    def check(law: Any) -> None:
+    def check(law: str) -> None:
         __tracebackhide__ = True
-        grade = _passed(graded(runner, options, only=law))
-        if law.__name__ in grade.unchecked:
-            pytest.skip(f"Not checked, since {grade.unchecked[law.__name__]}.")
+        grade = graded()
+        # With `runs`, so that no law passes or is skipped because the learner raised.
+        _passed(replace(grade, failures=tuple(x for x in grade.failures if x.law in (law, "runs"))))
+        if law in grade.unchecked:
+            pytest.skip(f"Not checked, since {grade.unchecked[law]}.")
         for what, reason in grade.unchecked.items():
-            warnings.warn(f"Not checked on {what}, since {reason}.", stacklevel=2)
+            if what not in laws:
+                warnings.warn(f"Not checked on {what}, since {reason}.", stacklevel=2)
 
-    each = [pytest.param(partial(check, law), id=law.__name__) for law in find_kind(kind).laws]
+    each = [pytest.param(partial(check, law), id=law) for law in laws]
     return cast(Callable[[Test], Test], pytest.mark.parametrize("law", each))
 
 
@@ -135,7 +142,7 @@ def parametrize_with_laws(
 class InProcess:
     """A learner in this process."""
 
-    learner: Any
+    learner: object
 
     def __post_init__(self) -> None:
         if not is_learner(self.learner):
@@ -147,7 +154,7 @@ class InProcess:
     def respond(self, case: Case, probes: Array) -> Response:
         return attempt(self.learner, case, probes)
 
-    def apply(self, check: Callable[[Any], Grade]) -> Grade:
+    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
         return check(self.learner)
 
     def forget(self) -> None:

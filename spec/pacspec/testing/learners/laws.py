@@ -4,9 +4,7 @@ Each returns None if it holds in a trial, and otherwise says what is wrong. A la
 what no correct learner could do, however it breaks ties and whatever random choices it makes.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -27,16 +25,8 @@ class Trial:
         return np.vstack([self.case.X, self.probes]), labels
 
 
-LearnerLaw: TypeAlias = Callable[[Trial], str | None]
-
-
 class CannotCheckError(Exception):
     """The learner does not show what the law is about."""
-
-
-def runs(trial: Trial) -> str | None:
-    """It trains, and predicts a label for each row, without raising or exiting."""
-    return trial.response.fault or None
 
 
 def consistent(trial: Trial) -> str | None:

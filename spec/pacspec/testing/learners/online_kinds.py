@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from pacspec import online
-from pacspec.testing.learners.own_kinds import LearnerKind
+from pacspec.testing.learners.kind import LearnerKind
 from pacspec.testing.learners.running import (
     Array,
     ContractError,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from pacspec.testing.learners.own_kinds import LearnerKind
+from pacspec.testing.learners.kind import LearnerKind
 from pacspec.testing.learners.running import Array, trained
 
 

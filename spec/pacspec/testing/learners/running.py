@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,8 +58,23 @@ class Response(NamedTuple):
     seconds: float = 0.0
 
 
+class Runner(Protocol):
+    """A learner, in this process or in another."""
+
+    def respond(self, case: Case, probes: Array) -> Response: ...
+
+    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
+        """Call `check` on the learner, in its process. `case` is named if the time runs out."""
+
+    def forget(self) -> None:
+        """Drop whatever the learner kept from earlier calls, if that can be done."""
+
+    def source(self) -> tuple[list[str], str]:
+        """Lines of Python, and an expression that is the learner after them."""
+
+
 class ContractError(Exception):
-    """The learner returned the wrong sort of thing."""
+    """The learner returned the wrong sort of thing, or its process ended."""
 
 
 def is_learner(learner: object) -> bool:
@@ -85,8 +100,6 @@ def attempt(learner: Any, case: Case, probes: Array) -> Response:
             ties = (0,) if case.labels == (-1, 1) else ()
             on_probes = checked_labels(predict(points), len(probes), (*case.labels, *ties))
             updates = getattr(model, "n_updates_", None)
-    except ContractError as error:
-        return Response(str(error))
     except (Exception, SystemExit) as error:
         return Response(described(error), refused=predict is None and isinstance(error, ValueError))
     kept = {
@@ -154,6 +167,8 @@ def apply_to_loaded(function: Callable[[Any], Any]) -> Any:
 
 def described(error: BaseException) -> str:
     """What was raised, and at which line of the learner's own file."""
+    if isinstance(error, ContractError):
+        return str(error)
     text = traceback.format_exception_only(error)[-1].strip()[:300].rstrip(".")
     what = f"tried to exit ({text})" if isinstance(error, SystemExit) else f"raised {text}"
     frames = traceback.extract_tb(error.__traceback__)[1:]
