@@ -37,6 +37,24 @@ reductions.solve(ColouringToDNF(), Graph.complete(3))
 certificate = pacimpl.assess(pd.Series(y * 9), pl.Series(y * 9), require=["accuracy>=0.5"])
 assert certificate.verdict == certificate.claims[0].status == "met"
 
+classifier = pacimpl.CertifiedClassifier(Perceptron(), "holdout").fit(X * 9, y * 9)
+pacimpl.certify(classifier, pl.DataFrame({"a": [1, 0], "b": [0, 0]}).to_numpy(), pl.Series(y))
+pacimpl.certify(Perceptron().fit(X, y), X, y), pacimpl.certify(classifier, np.array(X), np.array(y))
+pacimpl.certify(DecisionTreeClassifier().fit(pd.DataFrame(X), y), pd.DataFrame(X), pd.Series(y))
+pacimpl.assess(y, classifier.predict(X), metrics=["recall"], positive=np.int64(1))
+assert np.mean(classifier.estimator_.predict(X) == y) <= 1
+learnt = classifier.certificate_
+assert learnt.counts["errors"] / learnt.counts["n"] <= learnt.statement(**learnt.arguments)
+pacimpl.Certificate(learnt.method, learnt.counts, data={"files": ["a.csv"], "rows": 18})
+
+
+class Filter:
+    def predict(self, mail: list[str]) -> list[bool]:
+        return ["prize" in each for each in mail]
+
+
+pacimpl.certify(Filter(), ["a prize", "a bill"], [True, False])
+
 
 def slips(p: Proof, formula: CNF, result: pacimpl.Certificate, claim: pacimpl.Claim) -> None:
     Perceptron().fit(X, None)  # type: ignore[arg-type]
@@ -50,6 +68,18 @@ def slips(p: Proof, formula: CNF, result: pacimpl.Certificate, claim: pacimpl.Cl
     pacimpl.CertifiedClassifier(Perceptron(), method="hold-out")  # type: ignore[arg-type]
     pacimpl.certify(Perceptron(), X, None)  # type: ignore[arg-type]
     pacimpl.certify(Perceptron(), X, y, assume=["repeat"])  # type: ignore[list-item]
+    pacimpl.certify(Filter(), X, y)  # type: ignore[misc]
+    pacimpl.assess(y, y, positive=[1])  # type: ignore[arg-type]
+    pacimpl.safe_thresholds(y, y, positive=None, require=["fpr <= 0.1"])  # type: ignore[arg-type]
+    pacimpl.Certificate("holdout", {"errors": 0, "n": 9}, data={"y": {1}})  # type: ignore[dict-item]
+    classifier.predict_proba(None)  # type: ignore[arg-type]
+    classifier.estimator_.predcit(X)  # type: ignore[attr-defined]
+    print(result.statement.nmae)  # type: ignore[union-attr]
+    print(result.counts["pick"])  # type: ignore[typeddict-item]
+    print(result.arguments["delta"].upper())  # type: ignore[union-attr]
+    print(result.to_dict()["value"] + 1)  # type: ignore[operator]
+    print(result.method == "hold-out")  # type: ignore[comparison-overlap]
+    print(claim.counts["rows"] + 1)  # type: ignore[operator]
     pacimpl.vc_dimension(None)  # type: ignore[arg-type]
     pacimpl.estimate_ball_rademacher(X, norm=3)  # type: ignore[arg-type]
     pacimpl.estimate_rademacher(X, random_state="0")  # type: ignore[arg-type]

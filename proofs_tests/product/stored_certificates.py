@@ -58,7 +58,9 @@ def write():
         assert main([*words_of(name), "--save", str(CURRENT / f"{name}.json")]) in (0, 1)
     assess([0, 1] * 20, [0, 1, 0, 0] * 10, metrics="f1").save(CURRENT / "arrays.json")
     for path in RELEASED.glob("fit-*"):
-        fitted = Certificate.load(path).but(where="line is A", cluster="batch")
+        old = Certificate.load(path)
+        kept = {name: getattr(old, name) for name in ("delta", "candidates", "predictor", "data")}
+        fitted = Certificate(old.method, old.counts, where="line is A", cluster="batch", **kept)
         fitted.save(CURRENT / path.name)
 
 

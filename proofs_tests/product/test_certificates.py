@@ -7,6 +7,7 @@ import sys
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from typing import get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from pacimpl import Certificate, certify
 from pacimpl.certificates.kinds import KINDS
 from pacimpl.certificates.kinds.derivation import Derivation
 from pacimpl.certificates.storage import RejectedCertificateError, UnreadableCertificateError
+from pacimpl.certificates.types import Counts
 from pacspec import ArgumentError, DataError, PacspecError, PremiseError, TooLargeError, holdout
 from proofs_tests.effort import effort
 
@@ -348,3 +350,9 @@ def test_every_refusal_is_one_of_ours(tmp_path):
     ):
         with pytest.raises(PacspecError):
             attempt()
+
+
+def test_the_type_of_counts_has_the_keys_of_every_method_and_no_others():
+    counted = {pair for each in KINDS.values() for pair in get_type_hints(each).items()}
+    declared = get_type_hints(Counts) | {"delta": Fraction, "return": Derivation}
+    assert counted == set(declared.items())

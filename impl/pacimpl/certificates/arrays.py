@@ -4,7 +4,7 @@ import reprlib
 import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -12,7 +12,7 @@ from pacimpl.certificates.answering import answer
 from pacimpl.certificates.budget import budget
 from pacimpl.certificates.certificate import Certificate
 from pacimpl.certificates.claims.question import Question, as_prevalence
-from pacimpl.input_types import Examples
+from pacimpl.input_types import Examples, Label
 from pacimpl.tables import Check, assumptions, cases_of
 from pacimpl.tables.labels import cell_text
 from pacspec import ArgumentError, DataError
@@ -21,10 +21,14 @@ from pacspec.power import Plan, sample_size
 
 Column: TypeAlias = ArrayLike | Sequence[Hashable]
 Assume: TypeAlias = Check | Sequence[Check]
+_X = TypeVar("_X", bound=Examples)
+_X_contra = TypeVar("_X_contra", contravariant=True)
 
 
-class Predictor(Protocol):
-    def predict(self, X: Any, /) -> Any: ...
+class Predictor(Protocol[_X_contra]):
+    """A fitted model, which gives a label for each example."""
+
+    def predict(self, X: _X_contra, /) -> Column: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,8 +64,8 @@ class Thresholds:
 
 
 def certify(
-    model: Predictor,
-    X: Examples,
+    model: Predictor[_X],
+    X: _X,
     y: Column,
     delta: Number = 0.05,
     candidates: int = 1,
@@ -99,9 +103,9 @@ def assess(
     score_range: tuple[float, float] | None = None,
     metrics: Sequence[str] = (),
     require: Sequence[str] = (),
-    positive: object = None,
+    positive: Label | None = None,
     prevalence: Number | None = None,
-    abstain: object = None,
+    abstain: Label | None = None,
     by: Column | None = None,
     cluster: Column | None = None,
     count: ArrayLike | None = None,
@@ -185,7 +189,7 @@ def safe_thresholds(
     truth: Column,
     score: Column,
     *,
-    positive: object,
+    positive: Label,
     require: Sequence[str],
     lower_is_positive: bool = False,
     score_range: tuple[float, float] | None = None,

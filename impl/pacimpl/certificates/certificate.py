@@ -7,9 +7,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from typing import Any, Literal
-
-from pydantic import JsonValue
+from typing import Any, Literal, cast
 
 from pacimpl.certificates import display, kinds, sentence, storage, stored_form
 from pacimpl.certificates.budget import budget
@@ -17,8 +15,9 @@ from pacimpl.certificates.claims.claim import Claim
 from pacimpl.certificates.claims.cuts import Cuts
 from pacimpl.certificates.claims.metrics import requirements
 from pacimpl.certificates.kinds.derivation import Derivation
+from pacimpl.certificates.types import Argument, Counts, Json, Method
 from pacimpl.files import replacing
-from pacspec import ArgumentError, PacspecError, PremiseError
+from pacspec import ArgumentError, Bound, PacspecError, PremiseError, Procedure
 from pacspec.core.numerics.exact import Number
 from pacspec.core.verdict import as_verdict
 
@@ -61,12 +60,12 @@ class Certificate:
     words: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The sentence's names for the population, such as `where` and `cluster`."""
     cuts: Cuts | None = None
-    data: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    data: Mapping[str, Json] = field(default_factory=dict, hash=False)
     """The hash of the data, how they were read, and what was asked."""
     date: str | None = field(default=None, compare=False)
     version: int = field(default=storage.VERSION, compare=False)
     """Of the stored form. One that was opened keeps its version, whose rules it was made by."""
-    earlier_wordings: tuple[Mapping[str, JsonValue], ...] = field(default=(), compare=False)
+    earlier_wordings: tuple[Mapping[str, Json], ...] = field(default=(), compare=False)
     """The fields of an opened file that this release words differently, as the file had them.
 
     They are saved again with the certificate, and are never checked. The oldest come first.
@@ -75,7 +74,7 @@ class Certificate:
     def __init__(
         self,
         method: str,
-        counts: Mapping[str, Number | Iterable[int]],
+        counts: Counts | Mapping[str, Number | Iterable[int]],
         *,
         delta: Number = 0.05,
         candidates: int = 1,
@@ -86,7 +85,7 @@ class Certificate:
         recoding: str = "",
         cluster: str | None = None,
         assumed: Iterable[str] = (),
-        data: Mapping[str, Any] | None = None,
+        data: Mapping[str, Json] | None = None,
     ) -> None:
         exact = kinds.admitted(method, counts)
         delta, candidates = budget(delta, candidates)
@@ -132,23 +131,6 @@ class Certificate:
         most = max([sum(shares), *(each.delta for each in self.claims)])
         if not self.claims or most > self.delta / self.candidates:
             raise PremiseError("The claims' shares do not fit within delta.")
-
-    def but(self, **changes: object) -> "Certificate":
-        """The same bound on the error rate, with other values for the constructor's options."""
-        options: dict[str, Any] = {
-            "delta": self.delta,
-            "candidates": self.candidates,
-            "predictor": self.predictor,
-            "warnings": self.warnings,
-            "require": [f"error <= {x.target}" for x in self.claims if x.target is not None],
-            "where": self.words.get("where", ""),
-            "recoding": self.words.get("map", ""),
-            "cluster": self.words.get("cluster"),
-            "assumed": self.assumed,
-            "data": {name: each for name, each in self.data.items() if name != "question"},
-        }
-        options.update(changes)
-        return Certificate(self.method, self.counts, **options)
 
     @property
     def verdict(self) -> Literal["met", "missed"] | None:
@@ -199,9 +181,10 @@ class Certificate:
         return sentence.proofs(self)
 
     @property
-    def method(self) -> str:
+    def method(self) -> Method | Literal["claims"]:
         """How the error rate was bounded, if that is the only claim; and otherwise "claims"."""
-        return self.claims[0].kind if self.claims[0].kind in kinds.KINDS else "claims"
+        kind = self.claims[0].kind
+        return cast(Method, kind) if kind in kinds.KINDS else "claims"
 
     @property
     def risk(self) -> float:
@@ -216,26 +199,28 @@ class Certificate:
         return self.risk >= 1
 
     @property
-    def counts(self) -> dict[str, Any]:
+    def counts(self) -> Counts:
         """All that the bound takes from the data and the method's settings, exactly."""
         _ = self._derivation
-        return dict(self.claims[0].counts)
+        return cast(Counts, dict(self.claims[0].counts))
 
     @property
     def errors(self) -> int:
-        return int(self.counts["errors"])
+        """How many of the `n` examples the model got wrong."""
+        return self.counts["errors"]
 
     @property
     def n(self) -> int:
-        return int(self.counts["n"])
+        """How many examples the bound was computed from."""
+        return self.counts["n"]
 
     @property
-    def statement(self) -> Any:
+    def statement(self) -> Bound[..., float] | Procedure[..., float]:
         """The `Bound` of the catalogue that gives the risk; for the lottery, a `Procedure`."""
         return self._derivation.statement
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Argument]:
         """The values at which the statement was evaluated."""
         return dict(self._derivation.arguments)
 
@@ -253,7 +238,7 @@ class Certificate:
             raise NotOneBoundError("This is not one bound from a count of errors. See its claims.")
         return found
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Json]:
         """The JSON object of `to_json`."""
         return stored_form.fields_of(self)
 

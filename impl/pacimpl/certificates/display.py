@@ -54,8 +54,8 @@ def above_table(certificate: "Certificate") -> list[str]:
 
 def below_table(certificate: "Certificate") -> list[str]:
     """How the figures must not be read."""
-    counts = certificate.claims[0].counts
-    if "trained_on" in counts:
+    if certificate.method == "lottery":
+        counts = certificate.counts
         unit = "clusters" if "cluster" in certificate.words else "rows"
         return [
             f"The model was drawn from {len(counts['all_n'])}, and trained on the other "
@@ -70,16 +70,14 @@ def below_table(certificate: "Certificate") -> list[str]:
 
 def _detail(claim: Claim) -> str | None:
     """What the table's one row cannot show of a claim's strata."""
-    counts = claim.counts
     if claim.kind == "judged":
         return (
             "n counts the gold rows. The observed rate also uses the judge's verdicts on all rows."
         )
-    if "names" not in counts:
+    if not (strata := claim.strata):
         return None
     rate = rate_of(claim.metric) if claim.kind == "gap" else "recall"
     about = "".join(f" ({each})" for each in (claim.label, claim.group) if each)
-    strata = list(zip(counts["names"], counts["counts"], counts["rows"], strict=True))
     if empty := [name for name, _, rows in strata if not rows]:
         return f"No row shows {rate}{about} for {empty[0]!r}, so it is taken at its worst."
     if claim.kind != "gap":

@@ -7,7 +7,7 @@ from pacimpl.certificates import earlier_versions, storage
 from pacimpl.certificates.answering import answer
 from pacimpl.certificates.certificate import Certificate
 from pacimpl.certificates.storage import RejectedCertificateError, require_equal
-from pacimpl.certificates.stored_form import question_in
+from pacimpl.certificates.stored_form import fields_of, question_in
 from pacimpl.tables import read_again
 from pacspec import ArgumentError, DataError, PremiseError
 
@@ -55,6 +55,6 @@ def recount(
 
 def _figures(certificate: Certificate) -> dict[str, Any]:
     """What every version has."""
-    fields = certificate.to_dict()
+    fields = fields_of(certificate)
     claims = [each | {"prevalence": None} for each in fields["claims"]]
     return {"claims": claims, "threshold": fields["threshold"]}

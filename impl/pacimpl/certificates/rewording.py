@@ -8,9 +8,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import JsonValue
-
 from pacimpl.certificates import earlier_versions, storage
+from pacimpl.certificates.types import Json
 
 _FREE_TEXT = ("sentence", "premises", "wording", "proofs", "assumptions")
 _TEXT_IN_A_FIXED_SHAPE = ("spending", "assumed", "words")
@@ -38,7 +37,7 @@ def without_text(fields: dict[str, Any], names: Iterable[str]) -> dict[str, Any]
     return fields | {x: None if x in _FREE_TEXT else blanked(fields.get(x)) for x in names}
 
 
-def notes(wordings: Iterable[Mapping[str, JsonValue]]) -> list[str]:
+def notes(wordings: Iterable[Mapping[str, Json]]) -> list[str]:
     return [
         f"This release words the field {name!r} differently, and its words apply. The file's own "
         f"were not checked: {_as_text(value):.2000}"
@@ -48,7 +47,7 @@ def notes(wordings: Iterable[Mapping[str, JsonValue]]) -> list[str]:
     ]
 
 
-def _as_text(value: JsonValue) -> str:
+def _as_text(value: Json) -> str:
     if isinstance(value, list):
         return "; ".join(map(_as_text, value))
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -102,7 +102,7 @@ def _quantity(certificate: "Certificate", claim: Claim) -> str:
     if metric in RATES:
         return RATES[metric].words + _of_class(claim)
     if metric == "balanced_accuracy":
-        classes = len(claim.counts["names"])
+        classes = len(claim.strata)
         return f"balanced accuracy (the mean recall of the {classes:,} classes seen)"
     if metric == "auc":
         return f"the area under the ROC curve{_of_class(claim)}"
@@ -114,7 +114,7 @@ def _gap(certificate: "Certificate", claim: Claim, rate: str, amount: str) -> st
     column = certificate.words.get("group")
     groups = f"values of {column}" if column else "groups"
     which = "the two"
-    if (seen := len(claim.counts["names"])) > 2:
+    if (seen := len(claim.strata)) > 2:
         which = f"{'any' if claim.side == 'upper' else 'some'} two of the {seen:,}"
     text = f"{rate} differs by {amount} percentage points between {which} {groups} seen"
     if among(claim.metric) == "prediction":
@@ -123,8 +123,9 @@ def _gap(certificate: "Certificate", claim: Claim, rate: str, amount: str) -> st
 
 
 def _if_given(claim: Claim) -> str:
-    given = claim.counts.get("prevalence")
-    return "" if given is None else f", if {exact_share(given)} of cases are {claim.label}"
+    if claim.prevalence is None or "prevalence" not in claim.counts:
+        return ""
+    return f", if {exact_share(claim.prevalence)} of cases are {claim.label}"
 
 
 def _of_class(claim: Claim) -> str:

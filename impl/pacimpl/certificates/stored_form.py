@@ -308,7 +308,7 @@ def _as_asked(values: dict[str, Any], question: Question) -> dict[str, Any]:
         said = earlier_versions.population(said, values)
 
     def shape(claim: Claim) -> dict[str, Any]:
-        steps = claim.counts.get("steps", [claim.counts])
+        steps: Any = claim.counts.get("steps", [claim.counts])
         ranges = {(each["low"], each["high"]) for each in steps if "bins" in each}
         settings = {name: claim.counts.get(name) for name in ("starts", "prevalence")}
         return _asked(claim) | {"range": sorted(ranges)} | settings

@@ -2,11 +2,11 @@
 
 import math
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 from pacimpl import inputs
 from pacimpl.certificates.budget import budget
 from pacimpl.certificates.certificate import Certificate
+from pacimpl.certificates.types import Method
 from pacimpl.fitting.enclosing import check_enclosing
 from pacimpl.fitting.examples import (
     check_ignores_ids,
@@ -42,18 +43,8 @@ from pacspec import ArgumentError, DataError, PacspecError, PremiseError
 from pacspec.core.errors import suggestion
 from pacspec.core.numerics.exact import Number, fraction
 
-MethodName: TypeAlias = Literal[
-    "auto",
-    "all",
-    "lottery",
-    "holdout",
-    "pick_to_learn",
-    "compression",
-    "occam",
-    "vc",
-    "margin",
-    "pac_bayes",
-]
+MethodName: TypeAlias = Literal["auto", "all"] | Method
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 _WITH_A_BASE = ("pick_to_learn", "compression", "occam", "vc", "margin", "pac_bayes")
 # Each with its default, and the methods that use it.
@@ -63,6 +54,19 @@ _SETTINGS_OF_METHODS = {
     "max_picks": (1000, ("pick_to_learn", "all")),
     "n_models": (None, ("lottery",)),
 }
+
+
+class FittedClassifier(Protocol):
+    classes_: NDArray[np.generic]
+
+    def predict(self, X: Examples, /) -> NDArray[np.generic]: ...
+
+
+def _if_the_estimator_has_it(method: _Function) -> _Function:
+    def has_it(model: "CertifiedClassifier") -> bool:
+        return hasattr(getattr(model, "estimator_", model.estimator), method.__name__)
+
+    return cast(_Function, available_if(has_it)(method))
 
 
 class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
@@ -124,8 +128,8 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
     certificate_: Certificate
     certificates_: dict[str, Certificate]
     refusals_: dict[str, str]
-    estimator_: Any
-    classes_: NDArray[Any]
+    estimator_: FittedClassifier
+    classes_: NDArray[np.generic]
 
     def __init__(
         self,
@@ -215,20 +219,20 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
         self.refusals_ = {name: str(error) for name, error in refusals.items()}
         return self
 
-    def predict(self, X: Examples) -> NDArray[Any]:
+    def predict(self, X: Examples) -> NDArray[np.generic]:
         """The labels whose error rate `certificate_` bounds."""
         return self._passed_on("predict", X)
 
-    @available_if(lambda self: _offers(self, "predict_proba"))  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Examples) -> NDArray[Any]:
+    @_if_the_estimator_has_it
+    def predict_proba(self, X: Examples) -> NDArray[np.floating]:
         """The model's own, which the certificate does not cover. An unseen class has 0."""
         known = self._passed_on("predict_proba", X)
         table = np.zeros((len(known), len(self.classes_)), known.dtype)
         table[:, np.searchsorted(self.classes_, self.estimator_.classes_)] = known
         return table
 
-    @available_if(lambda self: _offers(self, "decision_function"))  # type: ignore[untyped-decorator]
-    def decision_function(self, X: Examples) -> NDArray[Any]:
+    @_if_the_estimator_has_it
+    def decision_function(self, X: Examples) -> NDArray[np.floating]:
         """The model's own, which the certificate does not cover."""
         scores = self._passed_on("decision_function", X)
         if len(self.estimator_.classes_) < len(self.classes_):
@@ -300,10 +304,6 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
             tags.classifier_tags.multi_label = False
             tags.classifier_tags.multi_class &= self.method not in ("vc", "margin", "pac_bayes")
         return tags
-
-
-def _offers(model: CertifiedClassifier, name: str) -> bool:
-    return hasattr(getattr(model, "estimator_", model.estimator), name)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from scipy import sparse
 from pacimpl import inputs
 from pacimpl.fitting.methods.task import Rows
 from pacimpl.learners import labels as labelling
-from pacimpl.tables import Check
-from pacimpl.tables.labels import cell_text, label_classes
+from pacimpl.tables import Check, TableOptions, cases_of
+from pacimpl.tables.agreement import classes_of
 from pacspec import ArgumentError, DataError, PremiseError, TooLargeError
 
 _MAX_LABELS = 10**6
@@ -46,8 +47,8 @@ def labelled_rows(X: Any, y: Any) -> Rows:
 
 def check_truths(y: NDArray[Any], assume: Sequence[Check]) -> None:
     """Refuse a label that stands for a missing one, by the rule for tables."""
-    labels, firsts = np.unique(y, return_index=True)
-    label_classes(list(map(cell_text, labels.tolist())), firsts.tolist(), "different", assume)
+    options = TableOptions(similar_labels="different", assume=tuple(assume))
+    classes_of(replace(cases_of({"truth": y}), options=options))
 
 
 def check_unsorted(y: NDArray[Any]) -> None:

@@ -25,7 +25,7 @@ class Claim:
     side: Side
     delta: Fraction
     kind: str
-    counts: Mapping[str, Any] = field(repr=False, hash=False)
+    counts: Mapping[str, object] = field(repr=False, hash=False)
     label: str | None = None
     """The class that the metric is about."""
     group: str | None = None
@@ -62,6 +62,14 @@ class Claim:
     def limit(self) -> float:
         """Rounded outward. It is infinite if there are too few rows for a quantile."""
         return self.derived.value
+
+    @property
+    def strata(self) -> list[tuple[str, int, int]]:
+        """For a gap or a balanced accuracy: each group's or class's name, count and rows."""
+        counts: Mapping[str, Any] = self.counts
+        if "names" not in counts:
+            return []
+        return list(zip(counts["names"], counts["counts"], counts["rows"], strict=True))
 
     @property
     def requirement(self) -> Requirement | None:

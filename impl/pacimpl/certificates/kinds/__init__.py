@@ -13,21 +13,12 @@ from importlib import import_module
 from typing import Any
 
 from pacimpl.certificates.budget import whole
+from pacimpl.certificates.types import Method
 from pacspec import ArgumentError, TooLargeError, UnknownNameError
 from pacspec.core.numerics.exact import fraction
 
 _MAX_EXAMPLES = 10**10
-_NAMES = (
-    "lottery",
-    "holdout",
-    "pick_to_learn",
-    "compression",
-    "occam",
-    "vc",
-    "margin",
-    "pac_bayes",
-)
-KINDS = {name: import_module(f"{__name__}.{name}").derive for name in _NAMES}
+KINDS = {name: import_module(f"{__name__}.{name}").derive for name in typing.get_args(Method)}
 
 
 def admitted(method: str, counts: Mapping[str, Any]) -> dict[str, Any]:

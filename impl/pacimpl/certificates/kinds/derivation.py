@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
 
+from pacimpl.certificates.types import Argument
 from pacspec import Bound, Procedure
-
-Exact: TypeAlias = int | Fraction
 
 ANY_LEARNER = (
     "the estimator, its settings, the seed and all that was done to the features before the fit "
@@ -26,11 +24,11 @@ class Derivation:
     """The limit is `statement(**arguments)`.
 
     Stored certificates are compared with it, so for given counts the statement, the arguments and
-    the spending must stay the same in every release. The premises may be reworded.
+    the shares of delta must stay the same in every release. The premises may be reworded.
     """
 
-    statement: Bound[..., Any] | Procedure[..., float]
-    arguments: Mapping[str, Any]
+    statement: Bound[..., float] | Procedure[..., float]
+    arguments: Mapping[str, Argument]
     spending: Mapping[str, Fraction]
     """Each purpose in words, with its share. Together they are at most the delta given."""
     premises: Sequence[str] = ()

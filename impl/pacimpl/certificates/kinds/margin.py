@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from pacimpl.certificates.kinds.derivation import FIXED_CLASS, Derivation, Exact
+from pacimpl.certificates.kinds.derivation import FIXED_CLASS, Derivation
 from pacspec import PremiseError, TooLargeError, linear, margin
 
 MAX_LEVEL = 60
@@ -25,14 +25,16 @@ def derive(
         raise TooLargeError(f"The level is past the limit of {MAX_LEVEL}.")
     share = Fraction(linear.grid_delta.term(delta=delta, level=level))
     radius = Fraction(linear.grid_radius.term(base_radius=base_radius, level=level))
-    given: dict[str, Exact] = {
-        "margin_errors": margin_errors,
-        "n": n,
-        "frobenius_norm": frobenius_norm,
-    }
     return Derivation(
         margin.risk,
-        {**given, "radius": radius, "margin": 1, "delta": share},
+        {
+            "margin_errors": margin_errors,
+            "n": n,
+            "frobenius_norm": frobenius_norm,
+            "radius": radius,
+            "margin": 1,
+            "delta": share,
+        },
         spending={"this radius": share, "the other radii of the grid": delta - share},
         premises=FIXED_CLASS,
     )

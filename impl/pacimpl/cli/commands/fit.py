@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pacimpl.certificates.types import Method
 from pacimpl.certificates.wording import percent_above
 from pacimpl.cli.arguments import Json, option
 from pacimpl.cli.labelled_rows import LabelledRows, check_output
@@ -17,10 +18,6 @@ from pacspec.core.syntax.parser import parse_number
 
 if TYPE_CHECKING:
     from pacimpl.fitting.comparison import MethodResult
-
-Method = Literal[
-    "lottery", "holdout", "pick_to_learn", "compression", "occam", "vc", "margin", "pac_bayes"
-]
 
 _HOLDS_ROWS = (
     "{file} holds the SVM's support vectors: {rows:,} training rows with their labels, where each "
@@ -67,6 +64,7 @@ def command(
 ) -> int:
     """Learn to predict a column, with a guarantee on the error rate."""
     from pacimpl.certificates.budget import budget
+    from pacimpl.certificates.certificate import Certificate
     from pacimpl.fitting.stored.file import StoredModel, is_model_file
 
     total, runs = budget(parse_number("delta", delta), parse_number("candidates", candidates))
@@ -96,7 +94,13 @@ def command(
     best = entries[0]
     if best.fitted is None:
         raise PremiseError(f"The {best.method} gives no guarantee: {best.refusal}")
-    certificate = best.fitted.certificate_.but(
+    learnt = best.fitted.certificate_
+    certificate = Certificate(
+        learnt.method,
+        learnt.counts,
+        delta=learnt.delta,
+        candidates=learnt.candidates,
+        warnings=learnt.warnings,
         predictor=f"the {best.model} for {known.target!r} in {known.file_name} (seed {seed})",
         require=gate,
         where=options.population,
