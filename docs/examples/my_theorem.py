@@ -6,13 +6,13 @@ from pacspec.logic import Proof, Reasons, Scope, Term, by_logs, proves
 from pacspec.settings.classifiers import classifiers, misled
 
 
-def rarely_misled(s: Scope) -> Term:
+def consistent_failure_bound(s: Scope) -> Term:
     classifiers(s, s.class_size)
     s.let("epsilon", s.bound())
     return misled(s) <= Fraction(1, 20)
 
 
-@upper_bound("risk", claim=rarely_misled, given=["n > 3 + log(class_size)"], falls=["n"])
+@upper_bound("risk", claim=consistent_failure_bound, given=["n > 3 + log(class_size)"], falls=["n"])
 def rule_of_three(*, class_size: Count, n: Count) -> Expression:
     """With 95% confidence, each of class_size models that passes n tests has a risk below this."""
     return (3 + log(class_size)) / n

@@ -13,7 +13,7 @@ from pacspec.core.numerics.pair_test import PairSums, greatest_level
 from pacspec.core.numerics.ranking import Ranking
 from proofs_tests.ledger.audit import DELTAS, Audit
 
-NUDGE = Fraction(1, 10**12)
+TINY = Fraction(1, 10**12)
 SCORES = range(3)
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 NEGATIVES = [
@@ -53,7 +53,7 @@ def failure_ratio(case, lower):
         wrong = (sample for sample, limit in limits.items() if limit > truth)
         return sum(_chance(x, masses) * _chance(y, of_negatives) for x, y in wrong)
 
-    return max(failure(each - NUDGE) for each in set(limits.values())) / delta
+    return max(failure(each - TINY) for each in set(limits.values())) / delta
 
 
 def with_no_pair_left_out(_, scores, *, positives, negatives, delta):

@@ -28,6 +28,7 @@ from pacspec.logic import (
     when,
     z,
 )
+from pacspec.logic.library.arithmetic import by_arithmetic
 from pacspec.logic.library.chance import averaging
 from pacspec.logic.library.conditioning import average, masses
 from pacspec.logic.library.congruence import agree
@@ -44,7 +45,6 @@ from proofs_tests.auc.pair_proofs import (
     with_points,
 )
 from proofs_tests.means.leave_one_out_proofs import stake
-from proofs_tests.strata.growth_proofs import by_arithmetic
 
 
 def _any_pairings(p):

@@ -183,7 +183,7 @@ def test_an_empty_class_gives_no_limit(sample):
         ({"scores": ["a", "b"]}, DataError, "numbers"),
         ({"scores": [[0, 1]]}, DataError, "one column"),
         ({"scores": [[0], [1, 2]]}, DataError, "one column"),
-        ({"positives": [1]}, DataError, "as many counts"),
+        ({"positives": [1]}, DataError, "needs a count"),
         ({"negatives": [1, -1]}, DataError, "whole numbers"),
         ({"negatives": [1, 0.5]}, DataError, "whole numbers"),
         ({"delta": 95}, PremiseError, "delta"),

@@ -135,4 +135,4 @@ def tightest_box(p):
 
     errs = averaging(p, new, p.risk <= chance(new, cut_off), is_accepted, is_positive)
     added = _risk_of_any(p, faces, is_cut_off, little_is_cut_off, share)
-    return bad.paid(p.have(p.risk <= epsilon, errs, added), p.delta)
+    return bad.union_bound(p.have(p.risk <= epsilon, errs, added), p.delta)

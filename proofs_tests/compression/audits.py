@@ -43,12 +43,12 @@ def _nothing_kept(k, n):
     return {"size": 0, "errors": k}
 
 
-def _subsets_unpaid(_, *, errors, size, n, delta):
+def _ignoring_the_subsets(_, *, errors, size, n, delta):
     share = delta / ((size + 1) * (size + 2))
     return holdout.risk(errors=errors, n=n - size, delta=share) if size < n else 1
 
 
-def _size_unpaid(_, *, errors, size, n, delta):
+def _ignoring_the_sizes(_, *, errors, size, n, delta):
     share = delta / math.comb(n, size)
     return holdout.risk(errors=errors, n=n - size, delta=share) if size < n else 1
 
@@ -66,8 +66,8 @@ AUDITS = [
         examples=25,
         chosen=[Staircase(14, HALF, _kept_and_no_errors), Coin(5, HALF, _nothing_kept)],
         weakenings={
-            "the subsets unpaid": _subsets_unpaid,
-            "the choice of size unpaid": _size_unpaid,
+            "no union bound over the subsets": _ignoring_the_subsets,
+            "no union bound over the sizes": _ignoring_the_sizes,
             "errors ignored": at(errors=0),
         },
     ),

@@ -135,7 +135,7 @@ def at_any_tilt(p):
     p.given(p.mu >= r, "is_large")
     t, cost = p.real("t"), p.real("cost", -1)
     in_range = p.given((t > 0) & (t <= 1) & (1 - r + r * t > 0))
-    pays = p.given(log(1 - r + r * t) - q * log(t) <= -cost)
+    cost_bound = p.given(log(1 - r + r * t) - q * log(t) <= -cost)
 
     def g(x):
         return log(t) * p.f(x)
@@ -157,7 +157,7 @@ def at_any_tilt(p):
     )
     is_low = chance(z, sample_mean(p.f, n) <= q)
     rarer = averaging(p, z, is_low <= rare.claim.args[0], summed)
-    exponent = p.have(rare.claim.args[1].args[0] <= -n * cost, pays)
+    exponent = p.have(rare.claim.args[1].args[0] <= -n * cost, cost_bound)
     return p.have(is_low <= exp(-n * cost), rarer, rare, exponent)
 
 

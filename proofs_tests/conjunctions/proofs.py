@@ -132,10 +132,10 @@ def union_over_literals(p):
 
     def one_more(literal):
         cost, rate = chance(new, errs(literal)), error_rate(partial(deletes, literal))
-        paid = averaging(p, new, cost <= indicator(survives(literal)) * rate)
-        return p.have(cost < share, paid, at(hit, literal))
+        cost_bound = averaging(p, new, cost <= indicator(survives(literal)) * rate)
+        return p.have(cost < share, cost_bound, at(hit, literal))
 
-    def is_paid_for(j):
+    def is_within_its_share(j):
         def kept_survives(v):
             kept, deleted = run.keeps(n, j, v), partial(deletes, v * d + j)
             none = p.induct(
@@ -147,7 +147,9 @@ def union_over_literals(p):
 
     is_accepted = p.suppose(
         p.is_positive(x) & ~some(2 * d, errs),
-        lambda held: p.for_all(d, partial(opened, p.accepts(x)), lambda j: [held, is_paid_for(j)]),
+        lambda held: p.for_all(
+            d, partial(opened, p.accepts(x)), lambda j: [held, is_within_its_share(j)]
+        ),
     )
     is_positive = p.use(conjunctions.never_accepts_a_negative, x=run.x, point=partial(p.x, x))
     covered = averaging(p, new, p.risk <= chance(new, some(2 * d, errs)), is_accepted, is_positive)
@@ -155,4 +157,4 @@ def union_over_literals(p):
         2 * d, lambda m: (spent(m) <= m * share) & ((m < 1) | (spent(m) < m * share)), one_more
     )
     small = p.have(p.risk <= p.epsilon, covered, union_bound(p, 2 * d, errs, new), added)
-    return bad.paid(small, p.delta)
+    return bad.union_bound(small, p.delta)

@@ -78,7 +78,10 @@ AUDITS = [
         scope="elimination, d <= 4",
         examples=25,
         chosen=[(DNF(3, [[]]), FiniteDistribution.uniform(CUBE), Fraction(1, 8), Fraction(1, 100))],
-        weakenings={"a quarter as many": divided(4), "the class unpaid": for_one_hypothesis},
+        weakenings={
+            "a quarter as many": divided(4),
+            "no union bound over the class": for_one_hypothesis,
+        },
     ),
     Audit(
         dnf.clause_count,

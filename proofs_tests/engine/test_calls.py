@@ -83,16 +83,16 @@ def test_one_that_rules_out_none_is_accepted(premises):
 @pytest.mark.parametrize(
     ("claim", "said"),
     [
-        (_after(lambda s: s.let("size", lift(1))), "puts 1 for the argument size"),
-        (_after(lambda s: s.let("size", s.n)), "Only a quantity of the data"),
-        (_after(lambda s: s.let("size", s.function("f(i)")(0))), "Only a quantity of the data"),
+        (_after(lambda s: s.let("size", lift(1))), "replaces the argument size by 1"),
+        (_after(lambda s: s.let("size", s.n)), "only by a quantity of the data"),
+        (_after(lambda s: s.let("size", s.function("f(i)")(0))), "only by a quantity of the data"),
         (_after(lambda s: s.let("n", 1000 * s.n)), "name of the argument n"),
         (_after(lambda s: s.function("scale(i)")), "name of the argument scale"),
         (_after(lambda s: s.whole("n", 100, at_least=100)), "It assumes"),
         (_after(lambda s: s.whole("scale", at_least=1)), "scale a whole number"),
         (_after(lambda s: s.index("size", s.n)), "assumes size < n"),
         (_after(lambda s: s.arguments(holdout.risk) and s.given(s.errors >= 2)), "at n = 1"),
-        (lambda s: s.bound(n=2 * s.n) >= 0, "for the argument n"),
+        (lambda s: s.bound(n=2 * s.n) >= 0, "replaces the argument n"),
         (lambda s: s.bound(n=s.whole("m")) >= s.n, "name of the argument n"),
         (lambda s: (s.size <= 1) >> (s.bound() >= 0), "assumes size ≤ 1"),
         (lambda s: (s.bound() >= 0) | (s.size > 1), "It assumes"),
@@ -118,7 +118,7 @@ def test_verify_names_an_argument_that_the_data_decide():
         count = total(1, lambda i: indicator(s.function("f(x)")(z(i)) > 0)) ** 2 + 1
         return s.scale * count / s.n <= s.bound(size=count)
 
-    assert "The data decide size" in _result(_bound(claim)).reason
+    assert "must compute size from the data" in _result(_bound(claim)).reason
 
 
 def _trend_result(formula, **trend):

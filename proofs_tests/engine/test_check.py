@@ -200,7 +200,7 @@ def test_threads_give_the_verdicts_of_one():
 
 
 def test_a_judgement_is_no_truth_value():
-    with pytest.raises(PacspecError, match="three outcomes"):
+    with pytest.raises(PacspecError, match="neither true nor false"):
         bool(check("1 < 0"))
 
 
@@ -341,7 +341,7 @@ def test_the_command_gives_the_verdict_and_its_status(run, words, status, fields
         (["x < 9**9**9"], "limit"),
         (["__import__('os') < 1"], "Cannot read"),
         (["min(" * 58 + "x" + ",x,x,x,x,x,x,x)" * 58 + " <= x"], "too deeply"),
-        (["x < 1", "--whole", "y"], "no variable"),
+        (["x < 1", "--whole", "y"], "not a variable"),
         ([" < ".join("x" * 40)], "30 comparisons"),
     ],
 )

@@ -154,7 +154,7 @@ def test_an_answer_that_was_not_established_says_how_far_it_was_examined():
         ("1 + 1/n", "No n from 1 upward"),
         ("1/n + n/10**9", "n from 11 to 99999989 .* not monotone"),
         ("1/n + n/10**90", "not monotone"),
-        ("binomial(n/2, 2) + 1", "changes too often"),
+        ("binomial(n/2, 2) + 1", "crosses the target too often"),
     ],
 )
 def test_a_target_that_does_not_last_has_no_least_n(text, words):
@@ -217,7 +217,7 @@ def test_what_is_not_a_rational_is_refused(text):
         ("sum(sum(i*j, j, 1, 9999), i, 1, 9999)", TooLargeError, "terms"),
         (sympy.sin(N), FormulaError, "sin is not a function"),
         (sympy.I * N, FormulaError, "I is not a real"),
-        (N + sympy.Symbol("n", positive=True), FormulaError, "one name"),
+        (N + sympy.Symbol("n", positive=True), FormulaError, "the same name"),
         (N > 1, ArgumentError, "text or a sympy expression"),
         ("n + 1/0", UndefinedError, "divides by zero"),
         ("9**9**9", TooLargeError, "limit"),

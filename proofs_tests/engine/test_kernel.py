@@ -61,7 +61,7 @@ def theorem(premises, claim, witness, *reasons):
 @pytest.mark.parametrize("premises", [[x > 0, x < 0], [exp(x) < x]])
 @pytest.mark.parametrize("guess", [-1, 0, Fraction(1, 2), 100])
 def test_contradictory_premises_have_no_witness(premises, guess):
-    with pytest.raises(ProofError, match="witness breaks"):
+    with pytest.raises(ProofError, match="example values break"):
         theorem(premises, lift(1) < 0, {x: guess}, axioms.exp_above_tangent(x))
 
 
@@ -95,7 +95,7 @@ def test_a_step_needs_a_premise_that_gives_it_a_value(claim, guard):
 
 
 def test_a_premise_needs_a_value_too():
-    with pytest.raises(ProofError, match="Premise 1 is not shown to have a value"):
+    with pytest.raises(ProofError, match="Premise 1 may be undefined"):
         theorem([1 / x > 0], x <= x, {x: 1})
 
 
@@ -105,7 +105,7 @@ def test_an_assumption_cannot_be_dropped():
 
 
 def test_a_premise_cannot_speak_of_the_outcome():
-    with pytest.raises(ProofError, match="cannot speak of the outcome"):
+    with pytest.raises(ProofError, match="cannot depend on the draws"):
         theorem([z(0) < 1], z(0) < 1, {})
 
 
@@ -231,7 +231,7 @@ def test_a_bound_for_one_hypothesis_does_not_cover_the_erm(is_chosen_on_the_samp
         return p.have(chance(z, strays) <= delta, one)
 
     if is_chosen_on_the_sample:
-        with pytest.raises(ProofError, match="lacks a reason"):
+        with pytest.raises(ProofError, match="does not follow"):
             for_one.attempt()
     else:
         assert for_one.attempt().uses == []
@@ -240,17 +240,19 @@ def test_a_bound_for_one_hypothesis_does_not_cover_the_erm(is_chosen_on_the_samp
 @pytest.mark.parametrize(
     ("used", "cost", "is_enough"), [("a", 1, 1), ("aa", 1, 1), ("ab", 2, 1), ("ab", 1, 0)]
 )
-def test_each_bad_event_that_is_used_is_paid_for_once(used, cost, is_enough):
+def test_each_bad_event_that_is_used_is_counted_once(used, cost, is_enough):
     p = Proof()
     bad, events = BadEvents(p), {"a": f(z(0)) > 0, "b": f(z(1)) > 0}
     ruled_out = {name: bad.unless(name, e, assume(chance(z, e) <= x)) for name, e in events.items()}
     none = sum(indicator(events[name]) for name in used) <= 0
     good = p.have(none, [ruled_out[name] for name in used])
     if is_enough:
-        assert bad.paid(good, cost * x).assumptions == {chance(z, events[e]) <= x for e in used}
+        assert bad.union_bound(good, cost * x).assumptions == {
+            chance(z, events[e]) <= x for e in used
+        }
     else:
         with pytest.raises(ProofError):
-            bad.paid(good, cost * x)
+            bad.union_bound(good, cost * x)
 
 
 @pytest.mark.parametrize("varying", [POINTS, mean(z, z(0)), log(POINTS + 1)])
@@ -268,7 +270,7 @@ def test_a_witness_has_a_real_distribution(masses):
 
 @pytest.mark.parametrize("parts", [("larger", 1, 2, 3), ("+", 1, 2, 3), ("sin", x)])
 def test_an_operand_that_the_solver_would_not_see_is_refused(parts):
-    with pytest.raises(ProofError, match="no word"):
+    with pytest.raises(ProofError, match="no operation"):
         make(*parts)
 
 
@@ -289,7 +291,7 @@ def test_a_part_torn_from_its_binder_cannot_be_captured_by_another(use):
 
 
 def test_a_function_that_the_logic_lacks_is_refused():
-    with pytest.raises(ProofError, match="no word"):
+    with pytest.raises(ProofError, match="cannot use the function"):
         from_sympy(sympy.sin(sympy.Symbol("x")), {"x": x})
 
 

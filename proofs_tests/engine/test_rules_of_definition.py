@@ -57,7 +57,7 @@ def test_two_functions_of_one_name_are_told_apart():
     def alike(p):
         return p.have(equal(one(0), two(0)), [definitions.recursion(f(0)) for f in (one, two)])
 
-    with pytest.raises(ProofError, match="lacks a reason"):
+    with pytest.raises(ProofError, match="does not follow"):
         alike.attempt()
 
 
@@ -76,5 +76,5 @@ def test_a_supremum_that_is_not_attained_has_its_one_value(value, is_right):
     if is_right:
         assert is_this.attempt().theorem
     else:
-        with pytest.raises(ProofError, match="lacks a reason"):
+        with pytest.raises(ProofError, match="does not follow"):
             is_this.attempt()

@@ -63,7 +63,7 @@ def test_but_not_where_it_allows_0_or_does_not_reach(wrong):
         series = _reciprocals(p, **wrong)
         return p.have(series <= series)
 
-    assert "lacks a value" in _only(lemma(write)).reason
+    assert "may be undefined" in _only(lemma(write)).reason
 
 
 def test_values_come_under_two_binders_and_a_mean():
@@ -106,7 +106,7 @@ def test_a_claim_that_fails_term_by_term_is_refused():
         n, _, f, g = _sums(p)
         return sums.termwise(p, total(n, g) <= total(n, f), lambda i: at(p.is_below, i))
 
-    assert "lacks a reason" in _only(lemma(write)).reason
+    assert "does not follow" in _only(lemma(write)).reason
 
 
 @pytest.mark.parametrize(
@@ -207,5 +207,5 @@ def test_a_counterexample_comes_from_the_definition_and_not_from_compute(monkeyp
 
 def test_nor_can_compute_give_contradictory_premises_an_example():
     zero = by_recursion("zero", lambda: 0, lambda previous, n: previous, compute=lambda n: n + 1)
-    with pytest.raises(ProofError, match="No example meets"):
+    with pytest.raises(ProofError, match="No values of the arguments"):
         lemma(lambda p: p.have(zero(0) >= 1, p.given(zero(0) >= 1))).attempt()

@@ -73,7 +73,7 @@ def test_a_claim_may_be_in_sympy():
     ("claim", "cause"),
     [
         ("vc.growth(m=3) > 0", "no argument m"),
-        ("vc.growth(n=x/2) > 0", "must be whole"),
+        ("vc.growth(n=x/2) > 0", "must be a whole number"),
         ("x₁ > 0", "subscript"),
     ],
 )

@@ -73,7 +73,7 @@ def test_citing_a_statement_needs_its_premises():
         p.whole("n"), p.function("wrong(h, x)")
         return p.use(finite_class.sample_size)
 
-    assert "lacks a reason" in _only(without_enough_examples).reason
+    assert "does not follow" in _only(without_enough_examples).reason
 
 
 def test_a_proof_that_cites_its_own_statement_is_not_accepted():
@@ -133,9 +133,9 @@ def test_a_claim_must_depend_on_its_bound(claim, message):
 @pytest.mark.parametrize(
     ("step", "said"),
     [
-        (lambda x: log(x) <= x, "It lacks a value: show that 0 < x."),
-        (lambda x: x <= x**2, "It lacks a reason, and is false at x = "),
-        (lambda x: log(1 + x**2) <= x**2, "It lacks a reason. No counterexample was found."),
+        (lambda x: log(x) <= x, "may be undefined: show that 0 < x."),
+        (lambda x: x <= x**2, "It does not follow, as it is false at x = "),
+        (lambda x: log(1 + x**2) <= x**2, "from its reasons. No counterexample was found."),
     ],
 )
 def test_a_failed_step_gives_its_line_and_what_it_lacks(step, said):

@@ -32,7 +32,7 @@ def _stay_near(p, count, sides, share, distance):
         lambda h: distance(losses.shortfall(h)) <= p.bound(),
         lambda h: [covered, [at(each, h) for each in near]],
     )
-    return bad.paid(is_near, p.delta)
+    return bad.union_bound(is_near, p.delta)
 
 
 @proves(finite_class.deviation)

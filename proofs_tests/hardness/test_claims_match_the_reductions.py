@@ -92,7 +92,7 @@ def coloured_graphs(draw):
     return Graph(len(colours), edges), k, colours
 
 
-def _nudged(data, rows):
+def _perturbed(data, rows):
     """The table of numbers, perhaps with one changed."""
     rows = [list(each) for each in rows]
     row = rows[data.draw(st.integers(0, len(rows) - 1))]
@@ -106,7 +106,7 @@ def test_the_graph_of_a_formula(formula, data):
     formula = type(formula)(formula.variables, formula.clauses[:3])
     reduction, n = SatisfiabilityToColouring(), formula.variables
     graph, x = reduction.image(formula), data.draw(st.tuples(*[st.booleans()] * n))
-    (colours,) = _nudged(data, [reduction._forward(formula, x)])
+    (colours,) = _perturbed(data, [reduction._forward(formula, x)])
     variable, sign = ([[each[at] for each in c] for c in formula.clauses] for at in (0, 1))
     padded = {"variable": [[*c, 0, 0, 0] for c in variable], "value": [[*c, 0, 0, 0] for c in sign]}
     sizes = {"n": n, "m": len(sign), "width": [len(each) for each in sign]}
@@ -173,7 +173,7 @@ def test_the_examples_for_halfspaces(case, data):
     graph, k, colours = case
     reduction, d = ColouringToHalfspaces(k), graph.vertices
     examples, built = reduction.image(graph), reduction._forward(graph, colours).halfspaces
-    w, bias = _nudged(data, [each.weights for each in built]), [each.bias for each in built]
+    w, bias = _perturbed(data, [each.weights for each in built]), [each.bias for each in built]
     region = Intersection(map(Halfspace, map(tuple, w), bias))
     values = {**_graph_values(graph), "k": k, "colour": colours, "w": w, "bias": bias}
     read = Reading(hardness.colouring_reduces_to_halfspaces, **values)
@@ -197,7 +197,7 @@ def test_the_examples_for_a_network(case, data):
     rows, biases = built.rows(0)
     # A unit that is turned round, with its outgoing weight, votes as it did.
     signs = data.draw(st.lists(st.sampled_from([1, -1]), min_size=k, max_size=k))
-    w = _nudged(
+    w = _perturbed(
         data, [[sign * each for each in row] for sign, row in zip(signs, rows, strict=True)]
     )
     bias = [sign * each for sign, each in zip(signs, biases, strict=True)]

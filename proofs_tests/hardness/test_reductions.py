@@ -364,9 +364,9 @@ def test_a_broken_reduction_is_caught(broken):
 
 def test_a_map_refuses_what_is_no_witness_and_a_chain_must_join():
     triangle = Graph.complete(3)
-    with pytest.raises(DataError, match="no witness for this instance"):
+    with pytest.raises(DataError, match="does not solve this instance"):
         ColouringToDNF().forward(triangle, [0, 0, 1])
-    with pytest.raises(DataError, match="no witness for the image"):
+    with pytest.raises(DataError, match="does not solve the reduced instance"):
         ColouringToDNF().back(triangle, DNF(3, [[]]))
     with pytest.raises(DataError, match="cannot be followed"):
         TO_GRAPH.then(ColouringToNetwork(4))

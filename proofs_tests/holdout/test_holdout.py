@@ -68,8 +68,8 @@ def test_the_share_of_delta_is_nearly_attained_by_independent_candidates(candida
     """Of equally good candidates, the one with the fewest errors fails if any does."""
     delta = Fraction(1, 20)
 
-    def best_fails(paid_for):
-        return 1 - (1 - worst_failure(limits(8, delta, paid_for))) ** candidates
+    def best_fails(corrected_for):
+        return 1 - (1 - worst_failure(limits(8, delta, corrected_for))) ** candidates
 
     assert delta - delta**2 / 2 < best_fails(candidates) <= delta
     assert best_fails(candidates - 1) > delta

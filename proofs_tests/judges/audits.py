@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pacspec import judges, strata
 from proofs_tests.ledger.audit import Audit
 
-NUDGE = Fraction(1, 10**12)
+TINY = Fraction(1, 10**12)
 
 
 def _binomial(n, p):
@@ -36,7 +36,7 @@ def ratio(case, lower):
     failures = [
         sum(chance for counts, chance in outcomes(q) if limits[counts] >= value)
         for value in set(limits.values())
-        if 0 < (q := (value - NUDGE - p0) / (p1 - p0)) < 1
+        if 0 < (q := (value - TINY - p0) / (p1 - p0)) < 1
     ]
     return max(failures, default=0) / delta
 

@@ -22,7 +22,7 @@ SURVIVORS = {
     "rademacher.centred_loss_bound": {"2 to 1 in centred_loss_bound": "a larger c serves too"},
     "vc.deviation": {"2 to 1 in deviation": "the proof needs the growth at n alone, not at 2n"},
 }
-"""Why the proofs still accept a bolder formula."""
+"""Why the proofs still accept a tighter formula."""
 
 
 def _term(bound):
@@ -81,7 +81,7 @@ def _points(bound):
     return admitted[:: len(admitted) // 6 + 1]
 
 
-def _is_bolder(bound, old, new):
+def _is_tighter(bound, old, new):
     """Whether it claims more at some point. A formula that only claims less is still true."""
     for point in _points(bound):
         before, after = (each.subs(point).evalf(20) for each in (old, new))
@@ -106,23 +106,23 @@ def _are_all_accepted(bound):
 
 
 def outcomes(bound):
-    """For each number that can make the bound bolder, whether the proofs accept it so."""
+    """For each number that can make the bound tighter, whether the proofs accept it so."""
     old, found = TERMS[bound], {}
     for function in _functions(bound):
         for code, (name, at, value, new) in _mutants(function):
             with _running(function, code):
                 try:
-                    is_bolder = _is_bolder(bound, old, _term(bound))
+                    is_tighter = _is_tighter(bound, old, _term(bound))
                 except (PacspecError, ZeroDivisionError, ValueError):  # It has no value.
                     continue
-                if is_bolder and (name, at) not in found:
+                if is_tighter and (name, at) not in found:
                     found[name, at] = f"{value} to {new} in {name}", _are_all_accepted(bound)
     return [*found.values()]
 
 
 @pytest.mark.deep
 @pytest.mark.parametrize("bound", PROVED, ids=lambda each: each.name)
-def test_the_proofs_reject_a_bolder_constant(bound, record_property):
+def test_the_proofs_reject_a_tighter_constant(bound, record_property):
     found = outcomes(bound)
     survivors = [change for change, is_accepted in found if is_accepted]
     record_property("rejected", [not is_accepted for _, is_accepted in found])

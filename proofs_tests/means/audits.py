@@ -14,11 +14,11 @@ from pacspec.means import Histogram
 from pacspec.testing.audits import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
-NUDGE = Fraction(1, 10**12)
+TINY = Fraction(1, 10**12)
 
 
 def _truths(limit, n):
-    return [x for k in range(2) if (x := Fraction(limit({0: n - k, 1: k})) + NUDGE) < 1]
+    return [x for k in range(2) if (x := Fraction(limit({0: n - k, 1: k})) + TINY) < 1]
 
 
 def fixed_ratio(case, upper):

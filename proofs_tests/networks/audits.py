@@ -135,6 +135,9 @@ AUDITS = [
         scope="up to 30 iterates that err independently",
         examples=40,
         chosen=[(30, 20, Fraction(1, 20))],
-        weakenings={"the choice unpaid": at(iterates=1), "half the width": scaled(0.5)},
+        weakenings={
+            "no union bound over the iterates": at(iterates=1),
+            "half the width": scaled(0.5),
+        },
     ),
 ]

@@ -14,5 +14,10 @@ def occam_ratio(case, bound):
 
 
 AUDITS = [
-    Audit(occam.risk, agnostic(), occam_ratio, weakenings={"the class unpaid": at(class_size=1)}),
+    Audit(
+        occam.risk,
+        agnostic(),
+        occam_ratio,
+        weakenings={"no union bound over the class": at(class_size=1)},
+    ),
 ]

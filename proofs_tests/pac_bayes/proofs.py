@@ -396,7 +396,7 @@ def change_of_measure(p):
         def from_tilted(t):
             return total(t, lambda h: 1 * entropy(q(h), tilted(h)))
 
-        paid = p.use(
+        cost_bound = p.use(
             gains_pay_for_the_entropies,
             p.every(k, near),
             p.for_all(k, lambda h: q(h) >= 0, signs),
@@ -441,10 +441,10 @@ def change_of_measure(p):
         cost = log(2 * sqrt(n) / delta)
         costs = p.have(equal(cost, price - log(delta)) & (cost >= 0))
         budget = (relative + cost) / n
-        small = p.have(entropies(k) <= budget, paid, varadhan, costs, held)
+        small = p.have(entropies(k) <= budget, cost_bound, varadhan, costs, held)
         inverted = p.use(
             within_the_budget, covered, mixed, small, positive, costs, q=x, r=r, budget=budget
         )
         return p.have(event.args[1], inverted, covered, positive, costs)
 
-    return bad.paid(is_good, delta)
+    return bad.union_bound(is_good, delta)

@@ -87,7 +87,7 @@ def two_rates(p):
             }
             why = [holds, counted, in_range, known, masses]
             bounded = p.use(one_side_is_enough, why, q=q, lead=2 * t - 1, **limits)
-            return bad.paid(p.have(promised(p.goal), bounded, product, in_range), delta)
+            return bad.union_bound(p.have(promised(p.goal), bounded, product, in_range), delta)
 
         return p.suppose(sign, is_within)
 

@@ -124,8 +124,8 @@ def one_more_draw(p):
             show=False,
         )
         claim = moment(after(1)) + moment(after(-1)) <= 2 * exp(extra) * moment(doob(m))
-        paid = averaging(p, sigma, claim, paired, axioms.exp_of_sum(now, extra))
-        grown = p.have(moment(doob(m + 1)) <= exp(extra) * moment(doob(m)), paid, conditioned)
+        cost_bound = averaging(p, sigma, claim, paired, axioms.exp_of_sum(now, extra))
+        grown = p.have(moment(doob(m + 1)) <= exp(extra) * moment(doob(m)), cost_bound, conditioned)
         return [grown, axioms.exp_of_sum(cost(m), extra)]
 
     so_far = mean(sigma, exp(s * earlier))

@@ -10,7 +10,7 @@ from pacspec.testing.audits import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
 SHARES = st.sampled_from([Fraction(1), Fraction(9, 10), Fraction(1, 2), Fraction(1, 5)])
-NUDGE = Fraction(1, 10**20)
+TINY = Fraction(1, 10**20)
 
 
 def failure(n, share, rate, fails):
@@ -31,7 +31,7 @@ def worst(side, limit_at, rate_of=lambda value: value):
             for m in range(n + 1)
             for k in range(m + 1)
         }
-        truths = {x + side * NUDGE for (_, m), x in limits.items() if m == n}
+        truths = {x + side * TINY for (_, m), x in limits.items() if m == n}
         return (
             max(
                 failure(n, share, rate_of(x), lambda *seen, x=x: side * (x - limits[seen]) > 0)

@@ -47,12 +47,14 @@ def shares_add_up(p):
 
     each = p.given(every(k, lambda h: chance(z, strays(h)) <= prior(h) * delta))
     allowed = delta * total(k, prior)
-    paid = sums.termwise(p, total(k, lambda h: chance(z, strays(h))) <= allowed, partial(at, each))
-    is_rare = p.have(chance(z, some(k, strays)) <= allowed, union_bound(p, k, strays), paid)
+    bounded = sums.termwise(
+        p, total(k, lambda h: chance(z, strays(h))) <= allowed, partial(at, each)
+    )
+    is_rare = p.have(chance(z, some(k, strays)) <= allowed, union_bound(p, k, strays), bounded)
     bad = BadEvents(p)
     none = bad.unless("strays", some(k, strays), is_rare)
     near = p.for_all(k, lambda h: losses.shortfall(h) <= limit(h), partial(at, none))
-    return bad.paid(near, allowed)
+    return bad.union_bound(near, allowed)
 
 
 @proves(srm.deviation)

@@ -12,7 +12,7 @@ from pacspec.core.numerics.exact import rational
 from pacspec.core.numerics.sum_test import Stratum, SumTest
 from proofs_tests.ledger.audit import Audit, at_delta_times
 
-NUDGE = Fraction(1, 10**12)
+TINY = Fraction(1, 10**12)
 RATES = [Fraction(k, 4) for k in range(5)]
 HALF, TWENTIETH, FIFTH = Fraction(1, 2), Fraction(1, 20), Fraction(1, 5)
 
@@ -40,7 +40,7 @@ def _worst_failure(rows, limit, truths):
         (
             sum(probability(x, rates) for x, other in limits.items() if other >= value)
             for value in set(limits.values())
-            for rates in truths(value - NUDGE)
+            for rates in truths(value - TINY)
             if all(0 <= each <= 1 for each in rates)
         ),
         default=0,

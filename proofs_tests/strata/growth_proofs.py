@@ -1,8 +1,6 @@
 """How the two estimates of growth move with the counts, and from one step to the next."""
 
 from pacspec.logic import (
-    Term,
-    all_of,
     at,
     axioms,
     definitions,
@@ -11,36 +9,14 @@ from pacspec.logic import (
     lemma,
     lift,
     product,
-    symbol,
     when,
 )
-from pacspec.logic.tactics.reasons import flattened
+from pacspec.logic.library.arithmetic import by_arithmetic
 from pacspec.settings.strata import failure_growth, observed_rate, success_growth
-
-_ARITHMETIC = {"+", "*", "<", "<=", "=", "not", "and", "or"}
 
 
 def per_row(n):
     return when(n > 0, 1 / n, 0)
-
-
-def by_arithmetic(p, claim, *reasons, hiding=()):
-    """`p.have`, with a new symbol for each hidden term, and each that is not a polynomial.
-
-    The solvers find a step of plain arithmetic sooner if they cannot look inside its terms.
-    """
-    symbols = {}
-
-    def plain(term):
-        if term.op in ("number", "symbol"):
-            return term
-        if term.op in _ARITHMETIC and term not in set(hiding):
-            return Term(term.op, tuple(map(plain, term.args)))
-        return symbols.setdefault(term, symbol("a"))
-
-    facts = flattened(reasons)
-    law = p.have(plain(all_of(each.claim for each in facts) >> claim), show=False)
-    return p.have(claim, facts, law.instance({x: ((), term) for term, x in symbols.items()}))
 
 
 def gains(x, f, c, rate):
@@ -346,7 +322,7 @@ def _any_rate(p, e):
 
 
 @lemma
-def success_growth_is_paid_by_gains(p):
+def success_growth_is_bounded_by_gains(p):
     """It outgrows the true rate only as far as the rows gain."""
     e = _Counts(p)
     (rate, shares), t, x, f, c = _any_rate(p, e), e.t, e.x, e.f, e.c

@@ -23,6 +23,7 @@ from pacspec.logic import (
     z,
 )
 from pacspec.logic.library import sums
+from pacspec.logic.library.arithmetic import by_arithmetic
 from pacspec.logic.library.chance import averaging
 from pacspec.logic.library.conditioning import independence
 from pacspec.settings.classifiers import any_delta
@@ -33,7 +34,7 @@ from pacspec.settings.strata import (
     sum_test,
     two_weights,
 )
-from proofs_tests.strata.growth_proofs import by_arithmetic, per_row
+from proofs_tests.strata.growth_proofs import per_row
 from proofs_tests.strata.stake_proofs import (
     any_discounts,
     any_test,

@@ -19,6 +19,7 @@ from pacspec.logic import (
     total,
     when,
 )
+from pacspec.logic.library.arithmetic import by_arithmetic
 from pacspec.logic.library.congruence import agree
 from pacspec.logic.library.products import in_order, one_factor_apart
 from pacspec.settings.classifiers import any_delta
@@ -32,12 +33,11 @@ from proofs_tests.means.leave_one_out_proofs import (
 )
 from proofs_tests.strata.growth_proofs import (
     a_success_for_a_failure,
-    by_arithmetic,
     change,
     failure_growth_is_lost_to_gains,
     gains,
     growth_rises_with_time,
-    success_growth_is_paid_by_gains,
+    success_growth_is_bounded_by_gains,
 )
 
 
@@ -374,7 +374,7 @@ def stakes_win_if_it_rejects(p):
     counts = _AnyCounts(p)
     test, (failures, successes) = counts.test, counts.sides
     falls = counts.gains_add_up(failures, failure_growth_is_lost_to_gains)
-    rises = counts.gains_add_up(successes, success_growth_is_paid_by_gains)
+    rises = counts.gains_add_up(successes, success_growth_is_bounded_by_gains)
     last = product(p.strata, lambda k: successes.factor(k, p.steps))
     positive = in_order(p, last, last, partial(counts.rises, p.steps))
     never_ruined = p.have(rises.claim.args[1] >= -1, rises, positive, counts.discounts[successes])

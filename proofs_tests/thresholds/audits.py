@@ -11,13 +11,13 @@ from pacspec.testing.audits import probability_by_counts
 from pacspec.thresholds import Requirement
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
-NUDGE = Fraction(1, 10**9)
+TINY = Fraction(1, 10**9)
 CASES = st.tuples(st.integers(1, 9), st.sampled_from([Fraction(1, 4), Fraction(1, 3)]), DELTAS)
 
 
 def nested_ratio(case, safe):
     n, target, delta = case
-    bands = FiniteDistribution({0: target + NUDGE, 1: NUDGE, 2: 1 - target - 2 * NUDGE})
+    bands = FiniteDistribution({0: target + TINY, 1: TINY, 2: 1 - target - 2 * TINY})
 
     def fails(seen):
         counts = [seen.get(0, 0), n - seen.get(2, 0)]
@@ -29,7 +29,7 @@ def nested_ratio(case, safe):
 def unordered_ratio(case, safe):
     """Two thresholds that err on different cases, with a start at each."""
     n, target, delta = case
-    bands = FiniteDistribution({0: target + NUDGE, 1: target + NUDGE, 2: 1 - 2 * (target + NUDGE)})
+    bands = FiniteDistribution({0: target + TINY, 1: target + TINY, 2: 1 - 2 * (target + TINY)})
 
     def fails(seen):
         need = Requirement([seen.get(0, 0), seen.get(1, 0)], [n, n], target)
@@ -58,6 +58,6 @@ AUDITS = [
     )
     for procedure, ratio, name in [
         (thresholds.monotone, nested_ratio, "twice delta"),
-        (thresholds.in_order, unordered_ratio, "the starts unpaid"),
+        (thresholds.in_order, unordered_ratio, "no union bound over the starts"),
     ]
 ]

@@ -67,7 +67,7 @@ def centred(side, errs):
 
 @lemma
 def massart_for_labellings(p):
-    """Massart's lemma pays once for each labelling."""
+    """Massart's lemma counts each labelling once."""
     k, n, label = p.whole("k", at_least=1), p.whole("n", at_least=1), p.function("label(h, i)")
     table, most, side = LabelTable(k, n, label), p.real("most"), p.real("side")
     p.given((most >= 1) & equal(side * side, 1))
@@ -157,7 +157,7 @@ def by_each_side(p, is_small, positive=()):
     is_near = p.for_all(
         k, partial(opened, promised(p.goal)), lambda h: [positive, [each(h) for each in sides]]
     )
-    return bad.paid(is_near, p.delta, positive), positive
+    return bad.union_bound(is_near, p.delta, positive), positive
 
 
 @proves(vc.sharp_deviation)
@@ -196,13 +196,13 @@ def the_sharp_one_is_smaller(p):
     x, y = sqrt(2) * sqrt(a / n), sqrt(2) * sqrt(b / n) / 2
     signs = p.have((a >= 0) & (b >= 0), positive)
     squares = [p.have(n * v**2 <= most, signs, positive) for v, most in ((x, 2 * a), (y, b / 2))]
-    paid = p.have(
+    cost_bound = p.have(
         log(4 * subsets(p.vc, 2 * n) / p.delta) >= a + b,
         positive,
         more,
         axioms.log_increasing(subsets(p.vc, n), subsets(p.vc, 2 * n)),
     )
-    large = p.have((bound >= 0) & (n * bound**2 >= 8 * (a + b)), signs, paid, positive)
+    large = p.have((bound >= 0) & (n * bound**2 >= 8 * (a + b)), signs, cost_bound, positive)
     fits = p.use(room_to_spare, signs, squares, large, positive, a=a, b=b, x=x, y=y, most=bound)
     smaller = p.have(p.formula(vc.sharp_deviation) <= bound, fits, signs, positive)
 

@@ -333,7 +333,7 @@ def the_harder_of_the_two(p):
 
 
 def _half_go_unseen(p):
-    """What `_guesses_fail` needs. Point 0 is given away, and Bernoulli's inequality pays for it."""
+    """What `_guesses_fail` needs. Point 0 is given away, at a cost bounded by Bernoulli."""
     m, q = p.m - 1, 1 / p.m
     is_rate = p.have((q > 0) & (2 * q <= 1) & (2 * p.n * q <= 1))
     are_rare = p.for_all(POINTS, lambda x: (x >= 1) >> equal(mass(x), q), partial(at, p.is_uniform))

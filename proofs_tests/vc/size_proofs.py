@@ -20,7 +20,7 @@ def blumer_tangent(p):
 
 @proves(vc.sample_size)
 def blumer_size(p):
-    """Half of the exponent pays for delta, and half for the growth function."""
+    """Half of the exponent covers delta, and half the growth function."""
     k, epsilon, delta, n, is_large = p.vc, p.epsilon, p.delta, p.n, p.is_enough
     half = p.let("half", epsilon * n * log(2) / 4)
     y = p.let("y", half / k)

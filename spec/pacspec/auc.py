@@ -55,7 +55,10 @@ def lower(
 def upper(
     scores: "ArrayLike", *, positives: "ArrayLike", negatives: "ArrayLike", delta: Number
 ) -> float:
-    """1 less `lower` with the classes exchanged: an upper limit with the same guarantee."""
+    """With probability at least 1 - delta, the AUC is at most this.
+
+    It is 1 minus `lower` with the classes exchanged.
+    """
     of_losses = lower(scores, positives=negatives, negatives=positives, delta=delta)
     return float_above(1 - rational("A limit", of_losses))
 
@@ -106,7 +109,7 @@ def leave_one_out_lower(
     if (smaller := min(ranking.sizes)) > MAX_PAIRED:
         raise TooLargeError(
             f"The smaller class may have at most {MAX_PAIRED:,} rows, but it has {smaller:,}. "
-            "auc.lower takes more."
+            "Call auc.lower, which takes any size."
         )
     return greatest_rejected_auc(ranking, as_rate("delta", delta))
 

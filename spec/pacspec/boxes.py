@@ -61,7 +61,7 @@ def sample_size(*, d: Count, epsilon: Rate, delta: Rate) -> Expression:
     """With probability at least 1 - delta, the tightest box round the positives among this many
     examples has risk at most epsilon.
 
-    It is a union over the 2d faces, each of which may cost epsilon/(2d).
+    It is a union bound over the 2d faces, each of which may add epsilon/(2d) to the risk.
 
     >>> sample_size(d=2, epsilon=0.1, delta=0.05)
     176

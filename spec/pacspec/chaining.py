@@ -1,4 +1,4 @@
-"""Chaining: a set is approximated at ever finer scales, and each scale is paid for separately.
+"""Chaining: a set is approximated at ever finer scales, and each scale is bounded separately.
 
 Main results: `dudley`, and `deviation`, which is uniform convergence with no logarithm of n.
 """

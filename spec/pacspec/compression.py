@@ -9,7 +9,7 @@ Main results: `risk`, `preferent_risk`, `reconstruction`, `preference`.
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TypeVar
 
 from pacspec import holdout, linear, perceptron
 from pacspec.authoring import (
@@ -24,6 +24,7 @@ from pacspec.authoring import (
 )
 from pacspec.core.errors import DataError
 from pacspec.core.special import PreferenceInverse
+from pacspec.halfspaces import Halfspace, Vector
 from pacspec.settings import compression as claims
 from pacspec.sources import CAMPI_GARATTI, IID, LANGFORD, ZERO_ONE_LOSS
 
@@ -36,7 +37,8 @@ __all__ = [
     "risk",
 ]
 
-_Classifier = Callable[[Any], object]
+X = TypeVar("X")
+Example = TypeVar("Example")
 _COMPRESSION_BOUND = LANGFORD.at("the sample compression bound")
 
 
@@ -46,16 +48,16 @@ _COMPRESSION_BOUND = LANGFORD.at("the sample compression bound")
     known_as="A sample compression scheme",
 )
 def reconstruction(
-    rebuild: Callable[[Sequence[Any]], _Classifier],
-    hypothesis: _Classifier,
-    sample: Sequence[Any],
+    rebuild: Callable[[Sequence[Example]], Callable[[X], object]],
+    hypothesis: Callable[[X], object],
+    sample: Sequence[Example],
     kept: Collection[int],
-    points: Iterable[Any],
+    points: Iterable[X],
 ) -> bool:
     """The rule, given only the examples at the kept positions in their order, returns a classifier
     that agrees with the hypothesis on every point."""
     if not all(0 <= position < len(sample) for position in kept):
-        raise DataError(f"A kept position must be from 0 to {len(sample) - 1}.")
+        raise DataError(f"kept must hold positions in the sample, from 0 to {len(sample) - 1}.")
     rebuilt = rebuild([sample[position] for position in sorted(set(kept))])
     return all(rebuilt(x) == hypothesis(x) for x in points)
 
@@ -98,7 +100,7 @@ def equal_examples_count_once() -> bool:
     (-3, 2). With the two equal ones merged it ends at (-2, 3), which labels (1, 1) differently.
     """
 
-    def train(sample: Sequence[Any]) -> _Classifier:
+    def train(sample: Sequence[tuple[Vector, bool]]) -> Halfspace:
         return [*perceptron.updates(sample)][-1]
 
     sample = [(x, True) for x in [(-2, -1), (0, 1), (0, 1), (1, 2)]]
@@ -109,8 +111,8 @@ def equal_examples_count_once() -> bool:
     CAMPI_GARATTI.at("the preference property"), known_as="The preference property of a compression"
 )
 def preference(
-    pick: Callable[[Sequence[Any]], Collection[int]],
-    sample: Sequence[Any],
+    pick: Callable[[Sequence[Example]], Collection[int]],
+    sample: Sequence[Example],
     dropped: Collection[int],
 ) -> bool:
     """Dropping examples that a compression did not pick leaves its picks as they were.
@@ -142,9 +144,10 @@ def preferent_risk(*, size: Natural, n: Count, delta: Rate) -> Expression:
     """With probability at least 1 - delta, the classifier of a compression with preference has a
     risk of at most this.
 
-    Pick-to-Learn is one: add the worst misclassified example and retrain, until none remains. A
-    separate base set may be in every fit, and n counts the pool alone. At a cap fixed beforehand,
-    size is the picks plus the remaining errors; choosing among J caps takes delta/J.
+    Pick-to-Learn is such a compression: it adds the worst misclassified example and retrains, until
+    none is misclassified. Every fit may also use a separate set of examples, which n does not
+    count. If the number of picks has a cap that was fixed beforehand, size is the picks plus the
+    errors that remain. To choose among J caps, use delta/J.
 
     It is tested here and not proved, so it rests on its source. The formal claim is about finite
     distributions only.
@@ -161,7 +164,8 @@ def preference_is_not_needed() -> bool:
     and gets all the others right.
 
     Let 200 examples be uniform on a circle. Keep the one before the widest gap, and err on an arc
-    of 0.036 after it, if that fits. It does with probability 0.13, and delta = 0.05 promises 0.034.
+    of length 0.036 after it, if that fits in the gap. It fits with probability 0.13, although at
+    delta = 0.05 the bound promises a risk of at most 0.034.
     """
     n, delta, arc = 200, Fraction(1, 20), Fraction(36, 1000)
     no_gap = sum(

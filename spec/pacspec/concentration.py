@@ -79,7 +79,7 @@ def chebyshev(*, variance: Positive, n: Count, delta: Rate) -> Expression:
 def chernoff(*, observed: Rate, mean: Rate, n: Count) -> Expression:
     """The mean of n values in [0, 1] is at most `observed` with at most this probability.
 
-    For the upper tail, apply it to 1 less each value.
+    For the upper tail, apply it to 1 minus each value.
 
     >>> round(chernoff(observed=0.4, mean=0.5, n=100), 4)
     0.1335

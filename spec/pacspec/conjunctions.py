@@ -2,7 +2,7 @@
 
 Start from the AND of all 2d literals, and delete those that a positive example falsifies. On
 realisable data that is an ERM, in time O(nd), so conjunctions are efficiently PAC learnable. All of
-this is proved but for the running time, which is `hardness.polynomial_time`.
+this is proved except the running time, which is `hardness.polynomial_time`.
 
 Main results: `eliminate` and its laws, `sample_size`, `mistake_bound`.
 """
@@ -199,7 +199,7 @@ def literal_sample_size(*, d: Count, epsilon: Rate, delta: Rate) -> Expression:
     """With probability at least 1 - delta, elimination on this many examples has a risk of at
     most epsilon.
 
-    It is a union over the 2d literals, each of which may cost epsilon/(2d).
+    It is a union bound over the 2d literals, each of which may add epsilon/(2d) to the risk.
     conjunctions.sample_size is never larger.
     """
     return finite_class.sample_size.term(class_size=2 * d, epsilon=epsilon / (2 * d), delta=delta)

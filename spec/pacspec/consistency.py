@@ -95,7 +95,7 @@ class Dataset:
             x[index] = value
         return tuple(x)
 
-    def scores(self, weights: Sequence[Any], bias: Any) -> list[Exact]:
+    def scores(self, weights: Vector, bias: float | Fraction) -> list[Exact]:
         """<weights, x> + bias for each example."""
         w = [_exact(each, "The weights") for each in weights]
         base = _exact(bias, "The bias") + self.fill * sum(w)
@@ -120,7 +120,7 @@ def boolean(examples: Examples) -> Dataset:
     data = Dataset.of(examples)
     for position, row in enumerate(data.rows):
         if any(value != 1 - data.fill for value in row.entries.values()):
-            raise DataError(f"Features must be 0 or 1, unlike those of example {position}.")
+            raise DataError(f"Features must be 0 or 1, but those of example {position} are not.")
     return data
 
 
@@ -172,7 +172,7 @@ def accepted_by_term(term: Sequence[tuple[int, bool]], data: Dataset) -> list[bo
     return [falsified == 0 for falsified in data.scores(slopes, sum(v for _, v in term))]
 
 
-def accepted_by_halfspace(weights: Sequence[Any], bias: Any, data: Dataset) -> list[bool]:
+def accepted_by_halfspace(weights: Vector, bias: float | Fraction, data: Dataset) -> list[bool]:
     return [score >= 0 for score in data.scores(weights, bias)]
 
 

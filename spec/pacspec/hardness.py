@@ -51,6 +51,8 @@ __all__ = [
 
 Instance = TypeVar("Instance")
 Witness = TypeVar("Witness")
+Image = TypeVar("Image")
+ImageWitness = TypeVar("ImageWitness")
 Instance_contra = TypeVar("Instance_contra", contravariant=True)
 
 _ONE_MISS_IN = 3
@@ -91,7 +93,10 @@ def is_one_sided(answers: FiniteDistribution[bool], *, truth: bool) -> bool:
 
 
 def keeps_the_answer(
-    reduction: Reduction[Any, Any, Any, Any], instance: Any, witness: Any, image_witness: Any
+    reduction: Reduction[Instance, Witness, Image, ImageWitness],
+    instance: Instance,
+    witness: Witness | None,
+    image_witness: ImageWitness | None,
 ) -> bool:
     """Whether both sides have a witness or neither has, and each one maps to a witness."""
     if witness is None or image_witness is None:
@@ -107,8 +112,8 @@ class NPCompleteProblem(NPProblem[Instance, Witness], Protocol[Instance, Witness
     polynomial time."""
 
     def reduction_from(
-        self, other: NPProblem[Any, Any], /
-    ) -> Reduction[Any, Any, Instance, Witness]: ...
+        self, other: NPProblem[Image, ImageWitness], /
+    ) -> Reduction[Image, ImageWitness, Instance, Witness]: ...
 
 
 @upper_bound(
@@ -149,7 +154,11 @@ def polynomial_time() -> None:
 
 @law(NOTES.at("Definition 10, applied here to each problem"), known_as="Membership in NP")
 def certificates_settle_the_answer(
-    problem: NPProblem[Any, Any], instance: Any, certificates: Iterable[Any], *, truth: bool
+    problem: NPProblem[Instance, Witness],
+    instance: Instance,
+    certificates: Iterable[Witness],
+    *,
+    truth: bool,
 ) -> bool:
     """The verifier of each problem here accepts some certificate of a yes, and none of a no.
 
@@ -164,11 +173,11 @@ def certificates_settle_the_answer(
     known_as="Transitivity of reductions",
 )
 def reductions_compose(
-    first: Reduction[Any, Any, Any, Any],
-    second: Reduction[Any, Any, Any, Any],
-    instance: Any,
-    witness: Any,
-    image_witness: Any,
+    first: Reduction[Instance, Witness, Any, Any],
+    second: Reduction[Any, Any, Image, ImageWitness],
+    instance: Instance,
+    witness: Witness | None,
+    image_witness: ImageWitness | None,
 ) -> bool:
     """One reduction after another is a reduction. So hardness passes down a chain, and a witness
     at its end decodes to one at its start."""

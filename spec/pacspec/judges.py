@@ -53,8 +53,9 @@ def lower(
     and `right_passed` of these are right; and likewise of those that it failed.
 
     The accuracy is q p1 + (1 - q) p0, where the judge passes the share q, and the gold labels
-    measure p1 and p0. The limit is the least of strata.lower over several tests. Each takes both
-    exact limits on q as its weights, and the surer those are, the less sure the test need be.
+    measure p1 and p0. As q is only estimated, strata.lower is computed with its weights at the
+    lower and at the upper exact limit on q, for several ways to divide delta between those limits
+    and the test. The result is the least of these.
 
     >>> lower(
     ...     passed=1600, rows=2000, gold_passed=80, right_passed=76, gold_failed=20, right_failed=3,
@@ -75,7 +76,10 @@ def upper(
     right_failed: Whole,
     delta: Number,
 ) -> float:
-    """1 less `lower` for the wrong rows: an upper limit with the same guarantee."""
+    """With probability at least 1 - delta, the accuracy by gold labels is at most this.
+
+    It is 1 minus the limit that `lower` gives for the error rate.
+    """
     return _limit(passed, rows, [right_passed, right_failed], [gold_passed, gold_failed], delta, -1)
 
 
@@ -87,8 +91,9 @@ def _limit(
     (count, n), of_passed, of_failed = checked_counts([passed, *right], [rows, *gold])
     if of_passed[1] > count or of_failed[1] > n - count:
         raise PremiseError(
-            f"The gold rows are among the judged ones, but the judge passed {count} and failed "
-            f"{n - count}, of which {of_passed[1]} and {of_failed[1]} are said to have gold labels."
+            f"The rows with gold labels must be among the judged rows, but gold_passed is "
+            f"{of_passed[1]} of the {count} that the judge passed, and gold_failed is "
+            f"{of_failed[1]} of the {n - count} that it failed."
         )
     tests = []
     for miss, level in levels(of_passed[1] + of_failed[1], n, as_fraction(as_rate("delta", delta))):

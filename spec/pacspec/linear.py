@@ -1,8 +1,8 @@
 """Linear predictors x -> <w, x> with w in an l2 or an l1 ball.
 
-The l2 bound is free of the dimension, where the VC bound grows with it. That holds for Lipschitz
-and margin losses only, because the 0-1 loss ignores the scale of w. A larger radius lowers the
-approximation error and raises the bound; `grid_radius` lets the data choose it.
+The l2 bound does not depend on the dimension, whereas the VC bound grows with it. That holds for
+Lipschitz and margin losses only, because the 0-1 loss ignores the scale of w. A larger radius
+lowers the approximation error and raises the bound; `grid_radius` lets the data choose it.
 
 Main results: `l2_rademacher`, `l1_rademacher`, `l2_excess_risk`, `l1_excess_risk`, `l1_over_l2`
 and `kernel_rademacher`.

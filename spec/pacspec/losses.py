@@ -4,9 +4,10 @@ They are exact on ints and Fractions. Anything else, arrays included, is compute
 """
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from pacspec import linear
 from pacspec.authoring import law
@@ -14,13 +15,17 @@ from pacspec.core.errors import DataError, PremiseError
 from pacspec.core.numerics.exact import Number, fraction
 from pacspec.sources import NOTES
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
 __all__ = ["Absolute", "Hinge", "Loss", "Ramp", "is_lipschitz_within_its_range"]
 
 
 class Loss(Protocol):
     """The cost of a prediction, given the label."""
 
-    def __call__(self, prediction: Any, label: Any, /) -> Any: ...
+    def __call__(self, prediction: Fraction, label: Fraction, /) -> Fraction | float: ...
 
     @property
     def lipschitz(self) -> Fraction:
@@ -30,6 +35,20 @@ class Loss(Protocol):
     def range(self, reach: Number) -> tuple[Fraction, Fraction]:
         """The least and greatest loss of predictions between -reach and reach."""
         ...
+
+
+class _Elementwise(ABC):
+    """A loss of one prediction, or of each in an array."""
+
+    @overload
+    def __call__(self, prediction: Number, label: Number, /) -> Fraction | float: ...
+    @overload
+    def __call__(self, prediction: "ArrayLike", label: "ArrayLike", /) -> "NDArray[np.float64]": ...
+    def __call__(self, prediction: object, label: object, /) -> object:
+        return self._of(*_numbers(prediction, label))
+
+    @abstractmethod
+    def _of(self, prediction: Any, label: Any) -> Any: ...
 
 
 def _numbers(*values: Any) -> Any:
@@ -55,13 +74,12 @@ def _size(name: str, value: Number) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Hinge:
+class Hinge(_Elementwise):
     """max(0, 1 - label * prediction), for labels -1 and 1. It is never below the 0-1 loss."""
 
     lipschitz = Fraction(1)
 
-    def __call__(self, prediction: Any, label: Any, /) -> Any:
-        prediction, label = _numbers(prediction, label)
+    def _of(self, prediction: Any, label: Any) -> Any:
         return _clipped(1 - label * prediction, 0, math.inf)
 
     def range(self, reach: Number) -> tuple[Fraction, Fraction]:
@@ -70,14 +88,13 @@ class Hinge:
 
 
 @dataclass(frozen=True)
-class Absolute:
+class Absolute(_Elementwise):
     """|prediction - label|, for labels between -label_bound and label_bound."""
 
     label_bound: Number
     lipschitz = Fraction(1)
 
-    def __call__(self, prediction: Any, label: Any, /) -> Any:
-        prediction, label = _numbers(prediction, label)
+    def _of(self, prediction: Any, label: Any) -> Any:
         return abs(prediction - label)
 
     def range(self, reach: Number) -> tuple[Fraction, Fraction]:
@@ -90,7 +107,7 @@ class Absolute:
 
 
 @dataclass(frozen=True)
-class Ramp:
+class Ramp(_Elementwise):
     """The hinge loss of prediction/margin, capped at 1. It is bounded, and not convex."""
 
     margin: Number = 1
@@ -103,7 +120,7 @@ class Ramp:
     def lipschitz(self) -> Fraction:
         return 1 / fraction("margin", self.margin)
 
-    def __call__(self, prediction: Any, label: Any, /) -> Any:
+    def _of(self, prediction: Any, label: Any) -> Any:
         prediction, label, margin = _numbers(prediction, label, 1 / self.lipschitz)
         return 1 - _clipped(label * prediction, 0, margin) / margin
 
@@ -117,10 +134,10 @@ class Ramp:
     role="step",
 )
 def is_lipschitz_within_its_range(
-    loss: Loss, first: Fraction, second: Fraction, label: Any
+    loss: Loss, first: Fraction, second: Fraction, label: Fraction | int
 ) -> bool:
     """A loss moves no faster than its Lipschitz constant, and stays within its stated range."""
     least, greatest = loss.range(max(abs(first), abs(second)))
-    one, other = loss(first, label), loss(second, label)
-    is_slow = abs(one - other) <= loss.lipschitz * abs(first - second)
+    one, other = loss(first, Fraction(label)), loss(second, Fraction(label))
+    is_slow = max(one - other, other - one) <= loss.lipschitz * abs(first - second)
     return bool(is_slow and least <= min(one, other) and max(one, other) <= greatest)

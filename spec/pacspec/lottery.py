@@ -84,9 +84,9 @@ def chances(*, errors: Sequence[int], n: Sequence[int], delta: Number) -> tuple[
 
 @lru_cache(maxsize=64)
 def _solved(scores: tuple[_Score, ...], delta: fmpq) -> tuple[float, tuple[Fraction, ...]]:
-    level, times = delta / len(scores), Counter(scores)
+    level, repeats = delta / len(scores), Counter(scores)
     # Of two models with the same n, the worse has no weight until the better has all of it.
-    fewest = {n: errors for errors, n in sorted(times, reverse=True)}
+    fewest = {n: errors for errors, n in sorted(repeats, reverse=True)}
     if len(fewest) > MAX_SIZES:
         raise TooLargeError(f"A lottery has a limit of {MAX_SIZES} different held-out sizes.")
 
@@ -95,14 +95,14 @@ def _solved(scores: tuple[_Score, ...], delta: fmpq) -> tuple[float, tuple[Fract
         return {(errors, n): _weight(errors, n, b, level) for n, errors in fewest.items()}
 
     def is_enough(position: int) -> bool:
-        return bool(sum(times[s] * w for s, w in weights(_float(position)).items()) >= 1)
+        return bool(sum(repeats[s] * w for s, w in weights(_float(position)).items()) >= 1)
 
     # Positive floats are in the order of their bits. Only one that is shown enough is returned.
     (one,) = struct.unpack("q", struct.pack("d", 1))
     bound = _float(bisect_left(range(one), True, lo=1, key=is_enough))
-    least = min(fmpq(*each) for each in times)
-    found = weights(bound) if bound < 1 else {s: fmpq(int(fmpq(*s) == least)) for s in times}
-    total = sum(times[score] * weight for score, weight in found.items())
+    least = min(fmpq(*each) for each in repeats)
+    found = weights(bound) if bound < 1 else {s: fmpq(int(fmpq(*s) == least)) for s in repeats}
+    total = sum(repeats[score] * weight for score, weight in found.items())
     return bound, tuple(as_fraction(found.get(score, fmpq(0)) / total) for score in scores)
 
 

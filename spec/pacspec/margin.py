@@ -14,7 +14,8 @@ __all__ = ["risk"]
     claim=claims.margin_bound,
     assuming=[
         IID,
-        "radius/margin is fixed before the examples are seen, or paid for by linear.grid_delta",
+        "radius/margin is fixed before the examples are seen, or is chosen from a grid with delta "
+        "divided by a union bound (linear.grid_delta)",
         "the weights have Euclidean norm at most radius",
         "with an intercept, it is one of the weights and its constant feature is in frobenius_norm",
     ],
@@ -36,8 +37,9 @@ def risk(
     """With probability at least 1 - delta, every w in the ball has Pr(y <w, x> <= 0) at most this,
     given the number of examples with y <w, x> below the margin. The labels y are -1 and 1.
 
-    The ramp loss lies between those two indicators. It is bounded whatever the features are, so
-    the norm of the sample is enough, and none of the population is needed.
+    The proof uses the ramp loss, which lies between the indicators of
+    those two events. It is bounded whatever the features are, so only the norm of the features in
+    the sample is needed, and no bound on those of new examples.
 
     >>> risk(margin_errors=50, n=10000, radius=2, frobenius_norm=100, margin=1, delta=0.05)
     0.08171620246021226

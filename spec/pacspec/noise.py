@@ -1,7 +1,8 @@
 """Random classification noise: each label is flipped with a probability below 1/2.
 
-Flips shrink each hypothesis's excess over the target by the factor 1 - 2 noise, and keep the target
-best. So the hypothesis with the fewest disagreements still learns, while elimination does not.
+Flipped labels shrink the gap between each hypothesis's error and the target's by the factor
+1 - 2 noise, so the target is still the best. The hypothesis with the fewest disagreements therefore
+still learns, while elimination does not.
 """
 
 from fractions import Fraction

@@ -2,7 +2,7 @@
 
 A parity accepts a point if an odd number of some fixed features are 1. Each example is one linear
 equation in the choice of features, so a consistent parity is found in time O(n d**2). All of this
-is proved but for the running time.
+is proved except the running time.
 
 Main results: `class_size`, `sample_size`, `elimination_is_consistent`.
 """

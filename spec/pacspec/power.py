@@ -49,7 +49,7 @@ class Plan(NamedTuple):
 
 
 def at_size(*, n: int, risk: Number, max_risk: Number, delta: Number) -> Plan:
-    """How a classifier of this risk fares at the gate holdout.risk <= max_risk, on n examples.
+    """How likely a classifier of this risk is to pass holdout.risk <= max_risk, on n examples.
 
     >>> at_size(n=590, risk=0.01, max_risk=0.02, delta=0.05)
     Plan(n=590, errors=6, power=0.6224428238630338)
@@ -69,7 +69,7 @@ def sample_size(*, risk: Number, max_risk: Number, power: Number, delta: Number)
     holdout.risk <= max_risk with probability at least `power`.
 
     Power is not monotone in n: it falls until one more error is allowed, and then jumps. So a
-    somewhat larger test may have less, which `at_size` tells. For a rate such as recall, n counts
+    somewhat larger test may have less, which `at_size` shows. For a rate such as recall, n counts
     the rows that meet its condition.
 
     >>> sample_size(risk=0.01, max_risk=0.02, power=0.8, delta=0.05)[:2]

@@ -17,6 +17,7 @@ from pacspec.sources import NOTES
 
 __all__ = ["CNF", "Clause", "Colouring", "Graph", "NPProblem", "Satisfiability"]
 
+T = TypeVar("T")
 Instance_contra = TypeVar("Instance_contra", contravariant=True)
 Witness_contra = TypeVar("Witness_contra", contravariant=True)
 
@@ -43,20 +44,20 @@ class NPProblem(Protocol[Instance_contra, Witness_contra]):
 
 def limited(things: str, count: int, most: int = MAX_SIZE) -> int:
     if count > most:
-        raise TooLargeError(f"There is a limit of at most {most:,} {things}.")
+        raise TooLargeError(f"There may be at most {most:,} {things}.")
     return count
 
 
-def checked(name: str, value: Any, kind: type) -> None:
+def checked(name: str, value: object, kind: type) -> None:
     if not isinstance(value, kind):
         raise DataError(f"{name} must be a {kind.__name__}, but it is {quoted(value)}.")
 
 
-def items(name: str, values: Iterable[Any]) -> Iterator[Any]:
+def items(name: str, values: Iterable[T]) -> Iterator[T]:
     try:
         return iter(values)
     except TypeError:
-        raise DataError(f"{name} must be a list, unlike {quoted(values)}.") from None
+        raise DataError(f"{name} must be a list, but it is {quoted(values)}.") from None
 
 
 def pairs(name: str, values: Any) -> Iterator[tuple[Any, Any]]:
@@ -68,7 +69,7 @@ def pairs(name: str, values: Any) -> Iterator[tuple[Any, Any]]:
         yield first, second
 
 
-def literals(name: str, values: Any, variables: int) -> Clause:
+def literals(name: str, values: Iterable[tuple[int, bool]], variables: int) -> Clause:
     def literal(index: int, value: bool) -> tuple[int, bool]:
         if not _is_below(value, 2):
             raise DataError(f"A literal's value must be True or False, not {quoted(value)}.")
@@ -77,12 +78,12 @@ def literals(name: str, values: Any, variables: int) -> Clause:
     return tuple(literal(*each) for each in pairs(name, values))
 
 
-def check_length(x: Any, features: int) -> None:
+def check_length(x: object, features: int) -> None:
     if (length := operator.length_hint(x)) != features:
         raise DataError(f"A point has {length} features where {features} are needed.")
 
 
-def _is_below(value: Any, below: int) -> bool:
+def _is_below(value: object, below: int) -> bool:
     try:
         return value in range(below)
     except (TypeError, ValueError):

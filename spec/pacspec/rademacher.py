@@ -169,8 +169,8 @@ def sharp_empirical_gap(
     """With probability at least 1 - delta, no hypothesis's risk exceeds its empirical risk by more
     than this.
 
-    The gap less twice the complexity has mean at most 0 and moves by at most 6c/n, so one
-    McDiarmid step bounds it, and delta is not divided.
+    The gap minus twice the complexity has mean at most 0, and replacing one example moves it by at
+    most 6c/n. So one use of McDiarmid's inequality bounds it, and delta is not divided.
     """
     return symmetrisation.term(expected_rademacher=rademacher) + _spread(3, c, n, delta)
 
@@ -208,7 +208,8 @@ def sharp_excess_risk(*, rademacher: NonNegative, c: Positive, n: Count, delta: 
     """With probability at least 1 - delta, the risk of an ERM exceeds that of a fixed hypothesis,
     such as the best in the class, by at most this.
 
-    The best hypothesis's own deviation joins the difference, which then moves by at most 8c/n.
+    The proof is that of rademacher.sharp_empirical_gap, with the fixed hypothesis's own deviation
+    added. Replacing one example then moves the total by at most 8c/n.
     """
     return symmetrisation.term(expected_rademacher=rademacher) + _spread(4, c, n, delta)
 
@@ -321,7 +322,8 @@ def monte_carlo(
     """With probability at least 1 - delta over the signs, a set has a Rademacher complexity of at
     most this.
 
-    Flipping sign i of one draw moves the mean by at most 2 M_i/(n draws). Give 0 if it is below 0.
+    Flipping sign i of one draw moves the mean by at most 2 M_i/(n draws). If that mean is negative,
+    pass 0.
     """
     return sample_mean + mcdiarmid.term(kappa=2 * envelope_norm / n, n=draws, delta=delta)
 

@@ -59,7 +59,7 @@ def lower(*, count: Natural, rows: Natural, delta: Rate) -> Expression:
     event is at least this, where it happened on `count` of the `rows` examples that meet it.
 
     For recall, the condition is a positive label and the event a positive prediction; for
-    precision they change places. If no row meets the condition, the limit is 0.
+    precision, swap the two. If no row meets the condition, the limit is 0.
 
     >>> lower(count=95, rows=100, delta=0.05)
     0.8977466223567254

@@ -78,20 +78,23 @@ class Reduction(ABC, Generic[A, V, B, W]):
     def forward(self, instance: A, witness: V, /) -> W:
         """A witness for the image, from one for the instance."""
         if not self.source.verifies(instance, witness):
-            raise DataError(f"That is no witness for this instance of {self.source}.")
+            raise DataError(f"The witness does not solve this instance of {self.source}.")
         return self._forward(instance, witness)
 
     def back(self, instance: A, witness: W, /) -> V:
         """A witness for the instance, from any one for its image."""
         if not self.target.verifies(self.image(instance), witness):
-            raise DataError(f"That is no witness for the image, an instance of {self.target}.")
+            raise DataError(f"The witness does not solve the reduced instance of {self.target}.")
         return self._back(instance, witness)
 
     def then(self, second: "Reduction[B, W, C, X]", /) -> "Reduction[A, V, C, X]":
         """This reduction, followed by one that starts where it ends."""
         checked("The next step", second, Reduction)
         if self.target != second.source:
-            raise DataError(f"{self} cannot be followed by {second}.")
+            raise DataError(
+                f"{self} cannot be followed by {second}: the first ends at {self.target}, "
+                f"and the second starts from {second.source}."
+            )
         return _Chain(self, second)
 
     def __repr__(self) -> str:

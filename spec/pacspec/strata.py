@@ -69,7 +69,10 @@ def lower(
 def upper(
     *, counts: Iterable[Whole], rows: Iterable[Whole], weights: Iterable[Number], delta: Number
 ) -> float:
-    """`lower` for the negated weights, negated: an upper limit with the same guarantee."""
+    """With probability at least 1 - delta, the weighted sum of the rates is at most this.
+
+    It is minus `lower` for the negated weights.
+    """
     negated = [-rational("A weight", each) for each in _listed("weights", weights)]
     return 0.0 - _test(counts, rows, negated, delta).limit()
 
@@ -133,7 +136,10 @@ def precision_upper(
     prevalence: Number,
     delta: Number,
 ) -> float:
-    """1 less `precision_lower` for the share of the predicted positives that are negative."""
+    """With probability at least 1 - delta, the precision at this prevalence is at most this.
+
+    It is 1 minus `precision_lower` for the share of the predicted positives that are negative.
+    """
     false_share = precision_lower(
         true_positives=false_positives,
         positives=negatives,
@@ -209,10 +215,13 @@ def checked_counts(counts: Iterable[Whole], rows: Iterable[Whole]) -> list[tuple
         [as_count("rows", n) for n in _listed("rows", rows)],
     )
     if len(events) != len(sizes):
-        raise ArgumentError(f"{len(events)} counts need as many numbers of rows, not {len(sizes)}.")
+        raise ArgumentError(
+            f"counts and rows need one entry for each stratum, but they have {len(events)} and "
+            f"{len(sizes)}."
+        )
     for x, n in zip(events, sizes, strict=True):
         if x > n:
-            raise PremiseError(f"A count cannot exceed its rows, but it is {x} of {n}.")
+            raise PremiseError(f"A count cannot exceed its number of rows, but it is {x} of {n}.")
         if n > MAX_ROWS:
             raise TooLargeError(f"A stratum may have at most {MAX_ROWS:,} rows, not {n:,}.")
     return list(zip(events, sizes, strict=True))
@@ -234,8 +243,10 @@ def _test(
         [rational("A weight", x) for x in _listed("weights", weights)],
     )
     if len(exact) != len(groups):
-        raise ArgumentError(f"{len(groups)} strata need as many weights, not {len(exact)}.")
+        raise ArgumentError(
+            f"Give a weight for each of the {len(groups)} strata, not {len(exact)}."
+        )
     if any(abs(each) > 10**100 for each in exact):
-        raise TooLargeError("A weight must be within 1e100 of 0.")
+        raise TooLargeError("Each weight must lie between -1e100 and 1e100.")
     each = zip(groups, exact, strict=True)
     return SumTest([Stratum(*group, weight) for group, weight in each], as_rate("delta", delta))

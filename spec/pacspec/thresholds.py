@@ -83,7 +83,9 @@ def in_order(
         raise ArgumentError("Give one or more requirements, each with counts at every threshold.")
     (length,) = lengths
     if not len(starts) or not all(0 <= start < length for start in starts):
-        raise ArgumentError(f"Give one or more starts, each from 0 to {length - 1}.")
+        raise ArgumentError(
+            f"starts must list one or more positions from 0 to {length - 1}, but it is {starts}."
+        )
     share = as_fraction(as_rate("delta", delta)) / len(starts)
 
     def meets(each: Requirement, t: int) -> bool:

@@ -56,7 +56,7 @@ def isolation(
     growth = _growth(formula, bound, order)
     lines = [
         f"{variable} = {formula}{proviso}",
-        f"This is the limit of the {variable} for which it is {goal}.",
+        f"This is the extreme {variable} for which the bound is {goal}.",
     ]
     if growth["order"] and formula.free_symbols:
         lines.append(f"Order of growth: {growth['order']}")

@@ -29,7 +29,9 @@ def substituted(term: Expression, numbers: Mapping[Expression, Expression]) -> E
     """The term at these numbers, unless sympy would write out something past the size limit."""
     for symbol, number in numbers.items():
         if max(abs(number.p), number.q) > _MAX_IN_SYMPY:
-            raise TooLargeError(f"In a term, {symbol.name} is past the limit of 10,000 digits.")
+            raise TooLargeError(
+                f"The value of {symbol.name} has more than the limit of 10,000 digits."
+            )
     for part in sympy.postorder_traversal(term):
         if not isinstance(part, sympy.Pow | sympy.binomial):
             continue

@@ -76,13 +76,18 @@ GLOSSARY = {
         r"\sup_h |R - \hat{R}|", "the largest distance of empirical from true risk"
     ),
     "gap": Notation(r"\sup_h (R - \hat{R})", "the most by which true risk exceeds empirical risk"),
-    "mean_gap": Notation(r"\mathbb{E} \sup_h (R - \hat{R})", "the gap, averaged over samples"),
+    "mean_gap": Notation(
+        r"\mathbb{E} \sup_h (R - \hat{R})",
+        "the most by which true risk exceeds empirical risk, on average",
+    ),
     "excess_risk": Notation(r"R(\hat{h}) - R(h^*)", "the ERM's risk less the best in the class"),
     "optimisation_gap": Notation(r"\eta", "how far the empirical risk is above its minimum"),
     "rademacher": Notation(r"\mathrm{Rad}_S", "the Rademacher complexity on the sample"),
-    "expected_rademacher": Notation(r"\mathbb{E}\,\mathrm{Rad}_S", "its mean over samples"),
+    "expected_rademacher": Notation(
+        r"\mathbb{E}\,\mathrm{Rad}_S", "the Rademacher complexity, averaged over samples"
+    ),
     "mapped_rademacher": Notation(
-        r"\mathrm{Rad}(\varphi \circ A)", "the complexity after the maps"
+        r"\mathrm{Rad}(\varphi \circ A)", "the Rademacher complexity after the Lipschitz maps"
     ),
     "lipschitz": Notation("L", "the Lipschitz constant"),
     "c": Notation("c", "a bound on the absolute value of the loss"),
@@ -101,9 +106,9 @@ GLOSSARY = {
     "radius": Notation("B", "the radius of the ball of weights"),
     "base_radius": Notation("B_0", "the smallest radius on the grid"),
     "level": Notation("j", "the position on the grid, from 0"),
-    "delta_share": Notation(r"\delta_j", "the part of delta that one level may spend"),
+    "delta_share": Notation(r"\delta_j", "the share of delta that one level of the grid is given"),
     "data_norm": Notation(r"\rho", "a bound on the norm of an example's features"),
-    "frobenius_norm": Notation(r"\|X\|_F", "the root of the sum of all squared features"),
+    "frobenius_norm": Notation(r"\|X\|_F", "the square root of the sum of all squared features"),
     "column_norm": Notation(r"\|X\|_{2,\infty}", "the largest Euclidean norm of a column"),
     "label_bound": Notation("Y", "a bound on the absolute value of a label"),
     "sparsity": Notation("r", "the number of weights that are not zero"),
@@ -117,12 +122,13 @@ GLOSSARY = {
     "margin_share": Notation(r"\hat{R}_\theta", "the share of examples at or below the margin"),
     "edge": Notation(r"\gamma", "how far each weak hypothesis's weighted error is below 1/2"),
     "hull_rademacher": Notation(
-        r"\mathrm{Rad}_S(\mathrm{conv}\,H)", "the complexity of the convex combinations"
+        r"\mathrm{Rad}_S(\mathrm{conv}\,H)", "the Rademacher complexity of the convex hull"
     ),
     "trace": Notation(r"\mathrm{tr}\,K", "the sum of the diagonal of the kernel's matrix"),
     "regularisation": Notation(r"\lambda", "the weight of the penalty on the squared norm"),
     "mean_excess_risk": Notation(
-        r"\mathbb{E} R(\bar{w}) - R(u)", "the output's risk less a rival's, averaged over samples"
+        r"\mathbb{E} R(\bar{w}) - R(u)",
+        "the output's risk less that of fixed weights, averaged over samples",
     ),
     "mean_overfit": Notation(
         r"\mathbb{E} (R - \hat{R})", "the output's risk less its empirical risk, on average"
@@ -166,7 +172,7 @@ GLOSSARY = {
     "observed": Notation(r"\bar{x}", "the mean of the values seen"),
     "variance": Notation("v", "a bound on the true variance of one value"),
     "shortfall": Notation(r"\mu - \bar{x}", "the expectation less the mean of the values seen"),
-    "distance": Notation(r"|\mu - \bar{x}|", "how far their mean is from the expectation"),
-    "wealth": Notation(r"\sup_t W_t", "the most that a gambler ever has"),
+    "distance": Notation(r"|\mu - \bar{x}|", "how far the sample mean is from the expectation"),
+    "wealth": Notation(r"\sup_t W_t", "the greatest wealth that a gambler ever reaches"),
     "repeats": Notation("j", "the number of independent runs"),
 }

@@ -36,7 +36,7 @@ class Premise:
         return f"Premise({self.text!r})"
 
     @property
-    def condition(self) -> Any:
+    def condition(self) -> Expression:
         """The premise as a sympy Boolean, or None for one in words."""
         return None
 
@@ -66,7 +66,7 @@ class InRange(Premise):
         return cls(text, name, values)
 
     @property
-    def condition(self) -> Any:
+    def condition(self) -> Expression:
         x, values = sympy.Symbol(self.name), self.range
         return sympy.And(
             x >= values.low if values.includes_low else x > values.low,
@@ -93,7 +93,10 @@ class InRange(Premise):
         if self.name not in constants:
             return [self]
         if self.range.whole:
-            raise PremiseError(f"{owner} needs the premise '{self}', but it is not plainly so.")
+            raise PremiseError(
+                f"{owner} needs the premise '{self}', but {self.name} is {constants[self.name]}, "
+                "which is not known to be whole. Pass an int."
+            )
         return [_at_constants(self.text, each, constants) for each in self.comparisons]
 
 
@@ -107,7 +110,7 @@ class Inequality(Premise):
         return parse_term(left).doit(), _RELATIONS[relation], parse_term(right).doit()
 
     @property
-    def condition(self) -> Any:
+    def condition(self) -> Expression:
         left, relation, right = self.parts
         return relation(left, right)
 

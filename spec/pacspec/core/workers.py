@@ -11,5 +11,7 @@ def checked_jobs(n_jobs: object) -> int | None:
     if n_jobs is None:
         return None
     if not 0 < abs(jobs := whole("n_jobs", n_jobs, least=None, error=ArgumentError)) <= _MAX_JOBS:
-        raise ArgumentError(f"n_jobs must be from 1 to {_MAX_JOBS}, or -1 for all cores.")
+        raise ArgumentError(
+            f"n_jobs must be from 1 to {_MAX_JOBS}, or -1 for all cores, not {jobs}."
+        )
     return jobs

@@ -96,7 +96,7 @@ def leave_one_out_upper(
 def leave_one_out_lower(
     scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
 ) -> float:
-    """`leave_one_out_upper` for the negated score, negated: a lower limit with that guarantee."""
+    """A lower limit on the mean: minus `leave_one_out_upper` for the negated score."""
     bottom = _range(scores, low, high)[0]
     return 0.0 - _least_rejected(-scores, -bottom, delta)
 
@@ -120,7 +120,7 @@ def upper(scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
     at most this: the least m at which some lam in [0, 1] has W(m, lam) >= 1/delta.
 
     For scores in [0, 1], W(m, lam) = prod(1 - lam + lam (1 - x)/(1 - m)) is the wealth of a bet.
-    Choosing lam on the scores costs nothing. The scores may be those of the rows that meet a
+    No correction is needed for choosing lam. The scores may be those of the rows that meet a
     condition; if there are none, the limit is `high`. With many rows its margin is about 1.5 times
     that of means.leave_one_out_upper, at delta = 0.05.
 
@@ -131,7 +131,7 @@ def upper(scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
 
 
 def lower(scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number) -> float:
-    """`upper` for the negated score, negated: a lower limit with the same guarantee."""
+    """A lower limit on the mean: minus `upper` for the negated score."""
     return _limit(scores, low, high, delta, sign=-1)
 
 
@@ -160,7 +160,7 @@ def sequential_upper(
 def sequential_lower(
     scores: Histogram, *, low: Number = 0, high: Number = 1, delta: Number
 ) -> float:
-    """`sequential_upper` for the negated score, negated: a lower limit with the same guarantee."""
+    """A lower limit on the mean: minus `sequential_upper` for the negated score."""
     return _limit(scores, low, high, delta, sign=-1, is_sequential=True)
 
 
@@ -191,7 +191,10 @@ def _range(scores: Histogram, low: Number, high: Number) -> tuple[float, float]:
     ends = float(low), float(high)
     for x in (end for each in scores.bins for end in each[:2]):
         if not ends[0] <= x <= ends[1]:
-            raise PremiseError(f"The score {x!r} is outside the range {low} to {high}.")
+            raise PremiseError(
+                f"The score {x!r} is outside the range {low} to {high}. Set low and high to the "
+                "least and the greatest score that is possible."
+            )
     return ends
 
 
@@ -223,11 +226,14 @@ def of_clusters(
 
     values, names = as_scores(scores), np.asarray(clusters)
     if names.shape != values.shape:
-        raise DataError(f"{values.size} scores need as many cluster names, not {names.shape}.")
+        raise DataError(
+            f"clusters must have one name for each of the {values.size} scores, but its shape is "
+            f"{names.shape}."
+        )
     if side not in ("upper", "lower"):
         raise ArgumentError(f"side must be 'upper' or 'lower', but it is {quoted(side)}.")
-    times = np.ones(values.size, np.int64) if counts is None else as_counts(counts, values.size)
-    values, names, times = values[times > 0], names[times > 0], times[times > 0]
+    repeats = np.ones(values.size, np.int64) if counts is None else as_counts(counts, values.size)
+    values, names, repeats = values[repeats > 0], names[repeats > 0], repeats[repeats > 0]
     if (names != names).any():
         raise DataError("Every score needs a cluster, but a name is missing.")
     try:
@@ -236,10 +242,10 @@ def of_clusters(
         raise DataError("Cluster names must be all text or all numbers, none missing.") from None
     sign = 1 if side == "upper" else -1
     order, bounds = np.argsort(codes), np.cumsum([0, *sizes])
-    ordered, times = sign * values[order], times[order]
-    parts = exact_products(ordered, times)
+    ordered, repeats = sign * values[order], repeats[order]
+    parts = exact_products(ordered, repeats)
     terms, spans = parts.ravel().tolist(), pairwise((bounds * parts.shape[1]).tolist())
-    cases = np.add.reduceat(times, bounds[:-1]).tolist()
+    cases = np.add.reduceat(repeats, bounds[:-1]).tolist()
     greatest = np.maximum.reduceat(ordered, bounds[:-1]).tolist()
     each = zip(spans, cases, greatest, strict=True)
     return Histogram.of([sign * _mean_above(terms[a:b], k, most) for (a, b), k, most in each])

@@ -33,7 +33,7 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True)
 class Histogram:
-    """Scores without their order. Each means its binary value.
+    """Scores without their order. A float stands for its exact binary value.
 
     >>> Histogram.of([0, 1, 0.5, 0]) == Histogram.of_counts({0: 2, 0.5: 1, 1: 1})
     True
@@ -47,7 +47,10 @@ class Histogram:
             is_ordered = -MAX_SCORE <= least <= greatest <= MAX_SCORE
             is_count = isinstance(size, int) and 0 < size <= 2**53
             if not (is_ordered and is_count and size * least <= total <= size * greatest):
-                raise DataError(f"No scores make the bin {quoted(tuple(each))}.")
+                raise DataError(
+                    f"The bin {quoted(tuple(each))} is impossible: no scores have that least "
+                    "value, greatest value, number and total."
+                )
 
     @classmethod
     def of(cls, scores: "ArrayLike", counts: "ArrayLike | None" = None) -> "Histogram":
@@ -59,20 +62,20 @@ class Histogram:
 
         values = as_scores(scores)
         if counts is None:
-            distinct, times = np.unique(values, return_counts=True)
+            distinct, repeats = np.unique(values, return_counts=True)
         else:
             given = as_counts(counts, values.size)
             distinct, codes = np.unique(values[given > 0], return_inverse=True)
-            times = np.bincount(codes, given[given > 0]).astype(np.int64)
+            repeats = np.bincount(codes, given[given > 0]).astype(np.int64)
         starts = np.arange(distinct.size)
         if distinct.size > _MAX_BINS:
             # Edges at equal distances keep outliers apart, and at equal counts resolve a peak.
             steps = np.arange(_MAX_BINS // 2) / (_MAX_BINS // 2)
             spaced = np.searchsorted(distinct, distinct[0] + steps * (distinct[-1] - distinct[0]))
-            ranked = np.searchsorted(times.cumsum(), (steps * times.sum()).astype(int), "right")
+            ranked = np.searchsorted(repeats.cumsum(), (steps * repeats.sum()).astype(int), "right")
             starts = np.union1d(spaced, ranked)
         spans = pairwise([*starts.tolist(), distinct.size])
-        return cls(tuple(_bin(distinct[a:b], times[a:b]) for a, b in spans if a < b))
+        return cls(tuple(_bin(distinct[a:b], repeats[a:b]) for a, b in spans if a < b))
 
     @classmethod
     def of_counts(cls, counts: Mapping[float, int]) -> "Histogram":
@@ -105,12 +108,12 @@ class Histogram:
                 above = Fraction(math.nextafter(total, math.inf)) - size * Fraction(least)
                 high = min(high, above / (Fraction(greatest) - Fraction(least)))
             counts += [(least, size - high), (greatest, high)]
-        return [(x, fmpq(times.numerator, times.denominator)) for x, times in counts if times]
+        return [(x, fmpq(k.numerator, k.denominator)) for x, k in counts if k]
 
 
-def _bin(ordered: "NDArray[np.float64]", times: "NDArray[np.int64]") -> Bin:
-    total = math.fsum(exact_products(ordered, times).ravel().tolist())
-    return Bin(float(ordered[0]), float(ordered[-1]), int(times.sum()), total)
+def _bin(ordered: "NDArray[np.float64]", repeats: "NDArray[np.int64]") -> Bin:
+    total = math.fsum(exact_products(ordered, repeats).ravel().tolist())
+    return Bin(float(ordered[0]), float(ordered[-1]), int(repeats.sum()), total)
 
 
 def exact_products(
@@ -135,8 +138,8 @@ def as_counts(counts: "ArrayLike", size: int) -> "NDArray[np.int64]":
     are_counts = array.dtype.kind in "iuf" and ((array >= 0) & (array == np.floor(array))).all()
     if array.shape != (size,) or not are_counts or array.sum(dtype=float) >= 2**52:
         raise DataError(
-            f"{size} scores need as many counts, which are whole numbers from 0 on that add up to "
-            f"less than 2**52, but they are {quoted(counts)}."
+            f"Each of the {size} scores needs a count. Counts are whole numbers from 0 on, with a "
+            f"total below 2**52, but these are {quoted(counts)}."
         )
     return array.astype(np.int64)
 

@@ -6,7 +6,6 @@ What they can compute and at what size, their VC dimension, and their training b
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 import sympy
 from flint import arb, fmpq
@@ -257,8 +256,8 @@ def sigmoids_exceed_the_vc_bound(labels: Sequence[Sequence[bool]], rows: Iterabl
 def depth_raises_the_vc_dimension() -> bool:
     """More layers give a greater VC dimension.
 
-    Not behind a single first-layer sign unit. Whatever follows sees one bit, and can only keep it,
-    flip it or ignore it. On the line the dimension is 2 at every depth.
+    Let the first layer be a single sign unit. The later layers see one bit, and can only keep it,
+    flip it or ignore it. With one feature, the dimension is 2 at every depth.
     """
     points = [(0,), (1,), (2,)]  # One unit tells any three points apart only by their order.
     first = [Network.dense(([[w]], [-w * cut])) for w in (-1, 1) for cut in (-1, 0.5, 1.5, 3)]
@@ -316,7 +315,9 @@ def step_descends_the_regularised_loss(
 
 @law(_SGD, role="step")
 def sgd_returns_the_best_iterate(
-    returned: Network, iterates: Sequence[Network], validation_loss: Callable[[Network], Any]
+    returned: Network,
+    iterates: Sequence[Network],
+    validation_loss: Callable[[Network], float | Fraction],
 ) -> bool:
     """SGD returns one of its iterates, and none of the others does better on validation."""
     return returned in iterates and validation_loss(returned) == min(map(validation_loss, iterates))

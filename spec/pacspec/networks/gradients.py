@@ -1,11 +1,12 @@
 """The objective that training minimises, and its exact gradient."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import sympy
 
 from pacspec.core.errors import DataError, quoted
+from pacspec.core.expressions import Expression
 from pacspec.core.numerics.exact import entry
 from pacspec.networks.layered import Architecture, Network, Numbers, checked, length
 
@@ -22,11 +23,11 @@ def is_log_loss(loss: Loss) -> bool:
 
 def objective(
     architecture: Architecture,
-    weights: Sequence[Any],
+    weights: Sequence[Expression],
     examples: Examples,
     loss: Loss = "squared",
-    regularisation: Any = 0,
-) -> Any:
+    regularisation: Expression = 0,
+) -> Expression:
     """The mean loss, plus (regularisation/2) |w|**2. The weights may be sympy's terms.
 
     For outputs z and targets y, the squared loss is |y - z|**2. The log loss is
@@ -37,8 +38,10 @@ def objective(
         length("An example", each) != 2 or length("A target", each[1]) != outputs
         for each in examples
     ):
-        raise DataError(f"Examples are needed, each a point and a list of {outputs} targets.")
-    total: Any = 0
+        raise DataError(
+            f"examples must be one or more pairs of a point and a list of {outputs} targets."
+        )
+    total: Expression = 0
     for x, y in examples:
         z = architecture.evaluate(weights, architecture._point(x))[-1]
         pairs = zip(map(entry, y), z, strict=True)

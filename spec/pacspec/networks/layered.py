@@ -18,6 +18,7 @@ import sympy
 from flint import arb
 
 from pacspec.core.errors import ArgumentError, DataError, TooLargeError, quoted
+from pacspec.core.expressions import Expression
 from pacspec.core.numerics.exact import entry, whole
 
 __all__ = ["Activation", "Architecture", "Layer", "Network", "Numbers", "Unit"]
@@ -49,7 +50,7 @@ MAX_UNITS = 10**6
 MAX_EDGES = 10**8
 
 
-def checked(value: Any, kind: type[T]) -> T:
+def checked(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise ArgumentError(
             f"An instance of {kind.__name__} is needed, not of {type(value).__name__}."
@@ -57,7 +58,7 @@ def checked(value: Any, kind: type[T]) -> T:
     return value
 
 
-def length(name: str, values: Any) -> int:
+def length(name: str, values: Sized) -> int:
     """The length of what must be a list, tuple or array."""
     try:
         return len(values)
@@ -95,7 +96,7 @@ def _indices(numbers: Sequence[int]) -> Sequence[int]:
         with suppress(TypeError):
             return numbers if isinstance(numbers, range) else tuple(map(operator.index, numbers))
     raise DataError(
-        f"Sources and weights are named by lists of whole numbers, unlike {quoted(numbers)}."
+        f"A unit's sources and weights must be lists of whole numbers, not {quoted(numbers)}."
     )
 
 
@@ -115,7 +116,7 @@ class Unit:
         if len(self.sources) != len(self.weights):
             raise DataError("A unit must name one weight for each of its sources.")
 
-    def score(self, weights: Sequence[Any], x: Sequence[Any]) -> Any:
+    def score(self, weights: Sequence[Expression], x: Sequence[Expression]) -> Expression:
         edges = zip(self.sources, self.weights, strict=True)
         return sum((weights[w] * x[source] for source, w in edges), weights[self.bias])
 
@@ -260,7 +261,9 @@ class Architecture:
         """How many weights it has, biases included. One that is shared counts once."""
         return sum(layer.weights for layer in self.layers)
 
-    def evaluate(self, weights: Sequence[Any], x: Sequence[Any]) -> list[tuple[Any, ...]]:
+    def evaluate(
+        self, weights: Sequence[Expression], x: Sequence[Expression]
+    ) -> list[tuple[Expression, ...]]:
         """Each layer's outputs, for weights and features that are rationals, terms or balls."""
         self._check_point(x)
         if length("weights", weights) != self.weights:
@@ -335,14 +338,14 @@ class Network:
                 row[source] += own[w]
         return rows, [own[unit.bias] for unit in layers[layer].units]
 
-    def outputs(self, x: Numbers) -> list[tuple[Any, ...]]:
+    def outputs(self, x: Numbers) -> list[tuple[Expression, ...]]:
         """Each layer's outputs, exactly: rationals, or sympy's numbers after a sigmoid or tanh."""
         return self.architecture.evaluate(self.weights, self.architecture._point(x))
 
     def __call__(self, x: Numbers) -> bool:
         """Whether the one output unit's score is at least 0, so that a sign unit gives +1."""
         if self.architecture.outputs != 1:
-            raise DataError("Only a network with one output labels a point. Use its outputs.")
+            raise DataError("Only a network with one output labels a point. Call .outputs(x).")
         last, point = self.architecture.layers[-1], self.architecture._point(x)
         before = [point, *self.architecture.evaluate(self.weights, point)][-2]
         return bool(last.units[0].score(self.weights[-last.weights :], before) >= 0)

@@ -16,7 +16,7 @@ def command(
         str,
         typer.Argument(
             metavar="NAME",
-            help="A name or usual name from 'pacspec list', or FILE.py:NAME, which is run.",
+            help="A name or usual name from 'pacspec list', or FILE.py:NAME (runs that file).",
         ),
     ],
     latex: Annotated[bool, typer.Option("--latex", help="Print only the LaTeX.")] = False,
@@ -26,7 +26,7 @@ def command(
     claim: Annotated[bool, typer.Option("--claim", help="Print the formal claim.")] = False,
     rename: Annotated[
         list[str] | None,
-        typer.Option(metavar="K=LATEX", help="Another symbol, such as n=m. Repeatable."),
+        typer.Option(metavar="K=LATEX", help="Rename a symbol, as in n=m. Repeatable."),
     ] = None,
     order_in: OrderIn = None,
     as_json: Json = False,
@@ -37,8 +37,10 @@ def command(
     from pacspec.logic import printed_claim
 
     statement, names = _named(name), named_values(rename, lambda _, text: text)
-    if latex + theorem + claim > 1 or (names and not (latex or theorem)):
-        raise ArgumentError("Give one of --latex, --theorem and --claim; --rename needs LaTeX.")
+    if latex + theorem + claim > 1:
+        raise ArgumentError("Give only one of --latex, --theorem and --claim.")
+    if names and not (latex or theorem):
+        raise ArgumentError("--rename changes symbols in LaTeX, so it needs --latex or --theorem.")
     if not (latex or theorem or claim):
         derived = summary(statement, order_in or ()) if isinstance(statement, Bound) else {}
         shown.description(statement, derived).print(as_json)

@@ -17,7 +17,8 @@ def command(
     at_most: Annotated[str | None, typer.Option(metavar="V", help="An upper target.")] = None,
     at_least: Annotated[str | None, typer.Option(metavar="V", help="A lower target.")] = None,
     symbolic: Annotated[
-        bool, typer.Option("--symbolic", help="Give a formula. The target may then be a name.")
+        bool,
+        typer.Option("--symbolic", help="Answer with a formula. The target may then be a symbol."),
     ] = False,
     order_in: OrderIn = None,
     as_json: Json = False,

@@ -10,7 +10,8 @@ from pacimpl.cli.reports import Report, printable
 
 def command(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE.py", help="Statements and their proofs. It is run.")
+        Path,
+        typer.Argument(metavar="FILE.py", help="A file of statements and proofs. The file is run."),
     ],
     as_json: Json = False,
 ) -> int:

@@ -71,7 +71,7 @@ def _sum(total: Expression, values: Values) -> Value:
     if not (isinstance(low, fmpq) and isinstance(high, fmpq)):
         return arb.nan()
     if low.q != 1 or high.q != 1 or high < low - 1:
-        raise UndefinedError("the ends of a sum are not whole, or are in the wrong order")
+        raise UndefinedError("the limits of a sum are not whole numbers, or are in the wrong order")
     depth = sum(len(each.limits) for each in total.atoms(sympy.Sum))
     if (work := int(high - low + 1) ** depth) > MAX_TERMS:
         raise TooLargeError(f"A sum has more than the limit of {MAX_TERMS:,} terms.")

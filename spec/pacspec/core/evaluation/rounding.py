@@ -106,7 +106,7 @@ def _candidates(term: Expression, values: Values) -> tuple[int, int]:
     if min(abs(low), abs(high)).bit_length() > MAX_BITS:
         raise too_large("The result")
     if high - low > 1:
-        raise TooLargeError("The result has too many digits for all of them to be computed.")
+        raise TooLargeError("The result is a whole number with too many digits to compute exactly.")
     return low, high
 
 

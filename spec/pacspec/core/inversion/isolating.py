@@ -56,7 +56,8 @@ def isolated(
             found = sympy.Piecewise((root, sympy.And(*needs).xreplace(plain)))
             return found.xreplace({level: target})
     raise NoClosedFormError(
-        f"No closed form was found for {name} in {bound.name}. Solve for it with numbers."
+        f"No closed form was found for {name} in {bound.name}. Give a number for each other "
+        "argument, and use solve (without --symbolic on the command line)."
     )
 
 

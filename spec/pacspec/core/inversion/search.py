@@ -126,10 +126,13 @@ class AxisSearch:
             if middle is not None and self._close_calls < _MAX_CLOSE_CALLS:
                 pending += [(start, middle), (middle + 1, end)]
                 continue
-            self.doubt = self.doubt or "Only its first 300 digits were searched."
+            self.doubt = self.doubt or "Only the first 300 digits of the answer were searched."
             yield Run(end, end, self._at(end))
             yield Run(start, start, self._at(start))
-        raise NoSolutionError(f"The formula changes too often with {self.variable} to be solved.")
+        raise NoSolutionError(
+            f"The formula crosses the target too often as {self.variable} varies, so no "
+            f"{self.variable} can be found. Evaluate it at single values instead."
+        )
 
     def _check_time(self) -> None:
         """One step may cost a microsecond or a second, so no count of steps would do.
@@ -154,7 +157,7 @@ class AxisSearch:
             return self._by_interval_arithmetic(start, end)
         if self.rising is None:
             self.doubt = (
-                "Interval arithmetic gave up, so some ranges were tried only at their ends."
+                "Some ranges could not be checked throughout, and were tried only at their ends."
             )
         return self._at(start) if self._at(start) == self._at(end) else None
 

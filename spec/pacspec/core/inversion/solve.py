@@ -62,12 +62,12 @@ def extreme_solution(search: AxisSearch, goal: str, rounds_well: RoundsWell) -> 
 
     is_least = met is top if search.rising is None else not search.rising
     if not is_least and met.end == last and not axis.limits.high:
-        raise NoSolutionError(f"Every {searched} makes {goal}: no greatest was found.")
+        raise NoSolutionError(f"Every {searched} makes {goal}, so no greatest was found.")
     if not is_least and any(isinstance(run.outcome, bool) for run in runs):
         low, high = shown(axis.exact(met.start)), shown(axis.exact(met.end))
         raise NoSolutionError(
-            f"{name} from {low} to {high} makes {goal}, but not all the way up or down. "
-            f"The formula is not monotone in {name}, or has gaps, so there is no one answer."
+            f"Each {name} from {low} to {high} makes {goal}, but some on either side do not. "
+            f"The formula is not monotone in {name}, or has gaps, so there is no single answer."
         )
 
     position = met.start if is_least else met.end
@@ -76,7 +76,10 @@ def extreme_solution(search: AxisSearch, goal: str, rounds_well: RoundsWell) -> 
     if position == (axis.first if is_least else last) and axis.exact(position) != axis.limits.low:
         note = f"Values of {name} beyond those that a float can hold may meet the target too."
     elif search.is_rough:
-        note = f"The bound is only roughly monotone in {name}, so values near this may differ."
+        note = (
+            f"The bound is only roughly monotone in {name}, so a value on either side of this "
+            "one may meet or miss the target."
+        )
     elif search.rising is None and not is_final:
         note = f"Only {searched} was examined. {note}".strip()
     return Solution(name, value, "least" if is_least else "greatest", not note, note)

@@ -71,7 +71,10 @@ def tail_over_mass(k: int, n: int, p: arb, q: arb, bits: int) -> arb:
         if depth >= k or not ratio.rad() > arb(2) ** -bits * ratio.mid():
             return ratio
         depth *= 2
-    raise TooLargeError("A binomial tail so near its middle has a limit of about 1e11 errors.")
+    raise TooLargeError(
+        "This binomial tail is too slow to compute: near the mean, the count of errors has a "
+        "limit of about 1e11."
+    )
 
 
 def _likely_depth(k: int, n: int, p: arb, q: arb, bits: int) -> int:

@@ -80,7 +80,8 @@ def point_by_point(
     points = np.broadcast(*(array for pair in pairs for array in pair))
     if points.size > limit:
         raise TooLargeError(
-            f"This grid is a call at each point, so has a limit of {limit:,} points."
+            f"This bound is computed one point at a time, so its grid has a limit of {limit:,} "
+            f"points, but this grid has {points.size:,}. Use fewer points."
         )
 
     def at(point: Sequence[float]) -> float:

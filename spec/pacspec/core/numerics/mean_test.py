@@ -61,10 +61,10 @@ def least_rejected_mean(for_right: Counts, for_left: Counts, top: float, delta: 
         left_area = log_area_above(below, left.exact_logs(m, below))[0]
         return bool(above[-1] * (top - arb(m)) <= size and left_area < right_area + odds)
 
-    rows = left.times.sum()
-    mean = float(left.times @ left.values / rows)
+    rows = left.repeats.sum()
+    mean = float(left.repeats @ left.values / rows)
     # One more row at the top keeps the standard error above 0.
-    squares = left.times @ ((left.values - mean) / size) ** 2 + ((top - mean) / size) ** 2
+    squares = left.repeats @ ((left.values - mean) / size) ** 2 + ((top - mean) / size) ** 2
     spread = size * max(math.sqrt(squares) / (rows + 1), _RESOLUTION)
     with working_precision(FIRST_PRECISION), np.errstate(all="ignore"):
         odds = log_odds(delta)
@@ -80,17 +80,17 @@ class _Wealth:
     def __init__(self, counts: Counts, size: float, sign: int) -> None:
         self._counts, self._size = counts, sign * size
         self.values = np.array([x for x, _ in counts])
-        self.times = np.array([float(times) for _, times in counts])
+        self.repeats = np.array([float(repeats) for _, repeats in counts])
 
     def grid(self, m: float, end: float) -> tuple[Floats, Floats]:
         gains = (m - self.values) / self._size
-        width = 1 / (np.sqrt(self.times @ gains**2) + abs(self.times @ gains))
-        return grid(lambda t: _logs(t, gains, self.times), width, end * _ALMOST_ALL)
+        width = 1 / (np.sqrt(self.repeats @ gains**2) + abs(self.repeats @ gains))
+        return grid(lambda t: _logs(t, gains, self.repeats), width, end * _ALMOST_ALL)
 
     def exact_logs(self, m: fmpq, bets: Numbers) -> Numbers:
         gains = np.array([arb(m - readings(x)[1]) / self._size for x, _ in self._counts])
-        return _logs(bets, gains, np.array([arb(times) for _, times in self._counts]))
+        return _logs(bets, gains, np.array([arb(repeats) for _, repeats in self._counts]))
 
 
-def _logs(bets: Numbers, gains: Numbers, times: Numbers) -> Numbers:
-    return np.asarray(np.log1p(np.outer(bets, gains)) @ times)[None, :]
+def _logs(bets: Numbers, gains: Numbers, repeats: Numbers) -> Numbers:
+    return np.asarray(np.log1p(np.outer(bets, gains)) @ repeats)[None, :]

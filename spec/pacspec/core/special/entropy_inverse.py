@@ -33,7 +33,7 @@ class EntropyInverse(Root):
     @staticmethod
     def value(rate: Value, budget: Value) -> Value:
         if rate < 0 or rate > 1 or budget < 0:
-            raise UndefinedError("it inverts kl at a negative level, or a bias outside 0 to 1")
+            raise UndefinedError("it inverts kl at a negative level, or for a rate outside 0 to 1")
         if not (0 <= rate <= 1 and budget >= 0):
             return arb.nan()
         if budget == 0:

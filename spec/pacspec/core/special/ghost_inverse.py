@@ -42,14 +42,15 @@ class GhostInverse(Root):
     @staticmethod
     def value(k: int, n: int, ghosts: int, level: Value) -> Value:
         if ghosts == 0 or 2 * level >= 1:
-            raise UndefinedError("a ghost sample needs an example, and a level below 1/2")
+            raise UndefinedError("it uses an empty ghost sample, or a level of 1/2 or more")
         if not is_rate(2 * level):
             return arb.nan()
         if k >= n:
             return fmpq(1)
         if k > _MAX_ERRORS:
             raise TooLargeError(
-                f"A ghost sample has more than the limit of {_MAX_ERRORS:,} errors."
+                f"The hypergeometric bound has a limit of {_MAX_ERRORS:,} errors, but there are "
+                f"{k:,}. vc.sharp_deviation takes any number."
             )
         try:
             return fmpq(most_ghost_errors(k, n, ghosts, level), ghosts)
@@ -68,7 +69,7 @@ def last_holding(holds: Callable[[int], bool], start: int) -> int:
     while holds(start + stride):
         start, stride = start + stride, 2 * stride
         if stride > 2**256:
-            raise TooLargeError("A ghost sample has too many errors to count.")
+            raise TooLargeError("The hypergeometric bound needs a count above its limit of 2**256.")
     while stride > 1:
         stride //= 2
         start += stride * holds(start + stride)

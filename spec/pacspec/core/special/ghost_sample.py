@@ -38,7 +38,7 @@ class ghost_size(Special):
     def value(n: int, vc: int, delta: Value) -> Value:
         check_trials(n)
         if n == 0:
-            raise UndefinedError("a ghost sample needs an example")
+            raise UndefinedError("it chooses a ghost sample for no examples")
         size = _ghost_size if isinstance(delta, fmpq) else _ghost_size.__wrapped__
         try:
             return fmpq(size(n, vc, delta, ctx.prec)) if is_rate(delta) else arb.nan()

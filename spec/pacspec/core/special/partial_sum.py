@@ -58,7 +58,8 @@ class binomial_sum(Special):
         i, term, total = k.copy(), np.ones_like(k), np.ones_like(k)
         if np.any((k > _MAX_TERMS) & (k > 0.4995 * n)):
             raise TooLargeError(
-                "A grid cannot sum this many binomials so near n/2. Call the bound."
+                "A grid cannot sum this many binomial coefficients near n/2. Call the bound at "
+                "each point instead."
             )
         while np.any(term > 1e-18):
             term *= np.maximum(i, 0) / (n - i + 1)

@@ -33,7 +33,9 @@ class kl(Special):
         total: Value = fmpq(0)
         for a, b in [(q, p), (1 - q, 1 - p)]:
             if a < 0 or b < 0 or (b == 0 and a > 0):
-                raise UndefinedError("it takes a kl that is infinite, or of a bias outside 0 to 1")
+                raise UndefinedError(
+                    "it takes a kl that is infinite, or the kl of a rate outside 0 to 1"
+                )
             if not (a == 0 or a == b):
                 total += a * (arb(a) / b).log()
         return total

@@ -102,7 +102,10 @@ class Bound(Statement, Generic[P, R]):
     def expr(self) -> sympy.Expr:
         """The formula, in plain symbols named after the arguments."""
         if self._term.has(Root):
-            raise NoClosedFormError(f"{self.name} is defined as a root: see its inequality.")
+            raise NoClosedFormError(
+                f"{self.name} has no closed form: it is the largest value that satisfies an "
+                "inequality. Use .inequality for that, or call the bound for a number."
+            )
         return typing.cast(sympy.Expr, self._term)
 
     @property
@@ -207,7 +210,7 @@ class Bound(Statement, Generic[P, R]):
             self._refuse("takes sympy symbols here. For other terms, call term(name=...).")
         own = {plain_name(each.name): each for each in symbols}
         if len(own) < len(set(symbols)):
-            self._refuse("was given two symbols of one name.")
+            self._refuse("was given two different symbols with the same name.")
         plain = {name: sympy.Symbol(name) for name in self.arguments}
         return typing.cast(sympy.Expr, self.term(**plain | own))
 
@@ -344,7 +347,7 @@ class Bound(Statement, Generic[P, R]):
     ) -> dict[str, fmpq]:
         """The arguments as exact numbers, once every premise that they settle is checked."""
         if positional:
-            self._refuse("takes its arguments by name.")
+            self._refuse("takes its arguments by name, as name=value.")
         if unknown is not None or arguments.keys() != self._ranges.keys():
             arguments = _plainly_named(arguments)
             self._check_names(arguments if unknown is None else [*arguments, unknown])
@@ -372,9 +375,11 @@ def _question(
 ) -> tuple[str, str, Any]:
     """The unknown, the name of the target that was given, and that target."""
     if (at_most is None) == (at_least is None):
-        raise ArgumentError("Give exactly one target: at most, or at least.")
+        raise ArgumentError("Give exactly one target, as at_most or as at_least.")
     if not isinstance(variable, str):
-        raise ArgumentError(f"Name the unknown in a string, not as {quoted(variable)}.")
+        raise ArgumentError(
+            f"Name the argument to solve for in a string, such as 'n', not as {quoted(variable)}."
+        )
     if (variable := plain_name(variable)) in map(plain_name, given):
         raise ArgumentError(f"{variable} is being solved for, so it cannot have a value too.")
     return (variable, "at_most", at_most) if at_least is None else (variable, "at_least", at_least)

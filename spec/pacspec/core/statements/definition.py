@@ -14,7 +14,7 @@ class Definition(Statement):
     kind = "definition"
 
     def __init__(
-        self, defined: Callable[..., Any], source: Source, notions: Sequence[Callable[..., Any]]
+        self, defined: Callable[..., Any], source: Source, notions: Sequence[Callable[..., object]]
     ) -> None:
         def words() -> None: ...
 
@@ -28,7 +28,7 @@ DEFINITIONS: list[Definition] = []
 
 
 def definition(
-    source: Source, *, known_as: str, notions: Sequence[Callable[..., Any]] = ()
+    source: Source, *, known_as: str, notions: Sequence[Callable[..., object]] = ()
 ) -> Callable[[T], T]:
     """List a class or a function as a definition, and leave it as it is. `notions` say the same in
     the words of the logic."""

@@ -59,7 +59,7 @@ def read_term(formula: object, named: Named | None = None) -> Expression:
     try:
         term = _rebuild(formula, _MAX_DEPTH)
         if len(formula.free_symbols) > len(term.free_symbols):
-            raise FormulaError("two different symbols in it have one name")
+            raise FormulaError("two different symbols in it have the same name")
         return _checked_indices(term)
     except FormulaError as error:
         raise _unreadable("this expression", str(error)) from None

@@ -33,7 +33,7 @@ class Definition:
         need(len(set(names)) == len(names), "parameters that differ")
         need(all(x.op == "symbol" and not is_source(x) for x in names), "symbols as parameters")
         need(lift(body).symbols <= set(names), "a definition with no symbol but its parameters")
-        need(all(x.op not in ("points", "mean") for x in parts_of(body)), "a body free of chance")
+        need(all(x.op not in ("points", "mean") for x in parts_of(body)), "a body with no draws")
 
     def _at(self, term: Term) -> Values:
         need(term.op == "defined" and term.value is self, "an application of the definition")

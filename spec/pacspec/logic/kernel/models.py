@@ -108,10 +108,10 @@ def value(term: Term, model: Model, bound: tuple[Any, ...] = ()) -> Any:
 def _given(head: Term, model: Model, *indices: Any) -> fmpq:
     name = head.value[0]
     if head not in model.values:
-        raise ProofError(f"The witness has no value for {name}.")
+        raise ProofError(f"No example value is given for {name}.")
     number = rational(name, model.values[head](*indices) if indices else model.values[head])
     if head.is_whole and number.q != 1:
-        raise ProofError(f"{name} is whole, but the witness gives it {number}.")
+        raise ProofError(f"{name} is whole, but its example value is {number}.")
     return number
 
 
@@ -135,7 +135,7 @@ def _gathered(op: str, values: list[Value]) -> Value:
         join, empty = (sympy.Add, 0) if op == "sum" else (sympy.Mul, 1)
         return arithmetic.apply(join, fmpq(empty), *values)
     if not values:
-        raise UndefinedError("it takes the greatest of nothing")
+        raise UndefinedError("it takes the maximum of an empty range")
     first = 0
     for at in range(1, len(values)):
         first = at if _compared("<", values[first], values[at]) else first

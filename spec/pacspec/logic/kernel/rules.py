@@ -133,7 +133,7 @@ class Checker:
         """The claim, if the facts imply both it and that it has a value."""
         used = self._implying([*conditions(claim), claim], facts)
         if used is None:
-            raise ProofError("It is not shown to have a value and to follow from its reasons.")
+            raise ProofError("The step is not shown to be defined and to follow from its reasons.")
         return _follows(claim, used)
 
     def theorem(
@@ -141,11 +141,11 @@ class Checker:
     ) -> "ProvedSequent":
         for at, premise in enumerate(premises):
             if any(map(is_source, premise.symbols)):
-                raise ProofError("A premise cannot speak of the outcome. Put it in the event.")
+                raise ProofError("A premise cannot depend on the draws. Put it in the event.")
             if not self.has_value(premise, premises[:at]):
-                raise ProofError(f"Premise {at + 1} is not shown to have a value.")
+                raise ProofError(f"Premise {at + 1} may be undefined, as when a divisor is 0.")
             if not holds(premise, witness):
-                raise ProofError(f"The witness breaks premise {at + 1}.")
+                raise ProofError(f"The example values break premise {at + 1}. Use s.example.")
         fact = self.deduce(claim, facts)
         if not fact.assumptions <= set(premises):
             raise ProofError("The proof assumes something that is not a premise.")

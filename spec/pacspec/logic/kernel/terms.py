@@ -66,11 +66,11 @@ class Term:
         raise ProofError("A term cannot be changed.")
 
     def __bool__(self) -> bool:
-        raise ProofError("A formula is no Python truth value. Write (a <= b) & (b <= c).")
+        raise ProofError("Python cannot test a formula. Use &, |, ~, and when(…) for if.")
 
     def __eq__(self, other: object) -> bool:
         if self is not other and isinstance(other, (Number, Term) if IS_STATING.get() else Number):
-            raise ProofError("== and != make no formula. Write equal(a, b), and when(…) for if.")
+            raise ProofError("A term cannot take == or !=. Use equal(a, b), and when(…) for if.")
         return self is other
 
     __hash__ = object.__hash__
@@ -119,19 +119,19 @@ def _check_form(term: Term) -> None:
     elif op == "apply" and len(operands) > 1:
         head, operands = operands[0], operands[1:]
         if head.op != "symbol" and not is_source(head):
-            raise ProofError("Only a symbol takes arguments, and an index does not.")
+            raise ProofError("Only a declared function takes arguments, not an index or a sum.")
         needs = "w" if is_source(head) else "n" * len(operands)
     elif op in ("defined", "member"):
         needs = "n" * (op == "member") + "".join("nw"[x.is_whole] for x in term.value.parameters)
     if term.sort not in sorts:
         raise ProofError(f"A {op} cannot have the sort {term.sort!r}, only one of {sorts}.")
     if needs is None or len(needs) != len(operands):
-        raise ProofError(f"The logic has no word {op} of {len(operands)} operands.")
+        raise ProofError(f"The logic has no operation {op} with {len(operands)} operands.")
     if op == "number" and type(term.value) is not Fraction:
         raise ProofError(f"{term.value!r} is not an exact number.")
     for need, each in zip(needs, operands, strict=True):
         if is_source(each):
-            raise ProofError("A source is no number. Take one of its draws.")
+            raise ProofError("A whole sample is not a number. Take one draw, as in z(i).")
         if (each.op in FORMULAS) != (need == "f") or (need == "w" and not each.is_whole):
             wanted = {"n": "a number", "w": "a whole number", "f": "a formula"}[need]
             raise ProofError(f"An operand of {getattr(term.value, 'name', op)} must be {wanted}.")
@@ -163,7 +163,7 @@ def lift(value: Operand) -> Term:
             raise ProofError("A bound variable has no meaning outside its binder. Open the binder.")
         return value
     if not isinstance(value, int | Fraction) or isinstance(value, bool):
-        raise ProofError(f"{value!r} is neither a term nor an exact number.")
+        raise ProofError(f"{value!r} is neither a term nor an exact number (int or Fraction).")
     if {type(value.numerator), type(value.denominator)} != {int}:
         raise ProofError(f"{value!r} is not an exact number: its parts may overflow. Use int.")
     return Term("number", value=Fraction(value))

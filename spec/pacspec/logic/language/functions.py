@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypedDict, Unpack
 from weakref import WeakKeyDictionary
 
 from flint import fmpq
@@ -22,6 +22,11 @@ WRITTEN_WITH: WeakKeyDictionary[Definition, list[Application]] = WeakKeyDictiona
 """The notions that a supremum's condition applies."""
 
 
+class _Options(TypedDict, total=False):
+    domain: Callable[..., Sequence[Term]]
+    compute: Callable[..., object]
+
+
 def by_recursion(
     name: str,
     start: Callable[..., Operand],
@@ -30,7 +35,7 @@ def by_recursion(
     real: Sequence[str] = (),
     sort: Sort = "real",
     meaning: str = "",
-    **options: Any,
+    **options: Unpack[_Options],
 ) -> Recursion:
     """Define f(0, ...) as `start(...)`, and f(n + 1, ...) as `step(previous, n, ...)`.
 
@@ -49,7 +54,12 @@ def by_recursion(
 
 
 def by_supremum(
-    name: str, condition: Function, *, real: Sequence[str] = (), meaning: str = "", **options: Any
+    name: str,
+    condition: Function,
+    *,
+    real: Sequence[str] = (),
+    meaning: str = "",
+    **options: Unpack[_Options],
 ) -> Supremum:
     """Define f(...) as the supremum of the p in [0, 1] with `condition(p, ...)`."""
     parameters, p = _parameters(condition, real), symbol("p")

@@ -4,11 +4,12 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 import sympy
 
 from pacspec.core.errors import suggestion
+from pacspec.core.expressions import Expression
 from pacspec.core.numerics.exact import rational
 from pacspec.core.premises import Inequality, InRange
 from pacspec.core.statements.bound import AnyBound, Bound
@@ -20,6 +21,8 @@ from pacspec.logic.language.slips import slips_explained, stating
 from pacspec.logic.language.translation import from_sympy
 from pacspec.logic.language.unfolding import UnfoldingModel
 
+Example: TypeAlias = int | Fraction
+"""The value of a symbol in the example that meets the premises."""
 _EXAMPLES = {True: (1, 2, 100, 0), False: (1, Fraction(1, 2), Fraction(1, 100), 2)}
 """Values to try for an argument, by whether it is whole."""
 
@@ -30,8 +33,10 @@ class Scope:
     An argument of the bound becomes a symbol, under the bound's premises, when it is first read.
     """
 
-    def __init__(self, statement: Statement | None = None, nudge: Fraction = Fraction(0)) -> None:
-        self.statement, self._nudge = statement, nudge
+    def __init__(
+        self, statement: Statement | None = None, tightening: Fraction = Fraction(0)
+    ) -> None:
+        self.statement, self._tightening = statement, tightening
         self.symbols: dict[str, Term] = {}
         self.arities: dict[str, int] = {}
         self.headings: dict[str, str] = {}
@@ -61,7 +66,7 @@ class Scope:
 
     # Symbols. Each has an example, and the examples together must meet the premises.
 
-    def real(self, name: str, example: Any = 1) -> Term:
+    def real(self, name: str, example: Example = 1) -> Term:
         """Any real number."""
         return self._declared(name, example, "real")
 
@@ -94,12 +99,12 @@ class Scope:
         """Declare that the claim is about a class of this many hypotheses."""
         self._need_open("a class")
         if self.declared_class is not None and self.declared_class is not size:
-            raise ProofError("A claim declares only one class.")
+            raise ProofError("A claim may declare only one class, and this one declares two.")
         self.declared_class = size
         return size
 
     def function(
-        self, heading: str, example: Callable[..., Any] = lambda *_: 0, sort: Sort = "real"
+        self, heading: str, example: Callable[..., Example] = lambda *_: 0, sort: Sort = "real"
     ) -> Term:
         """Any function, declared as "loss(h, x)"."""
         name = heading.partition("(")[0]
@@ -112,7 +117,9 @@ class Scope:
         """A symbol for each argument of any bound, under that bound's premises."""
         return [self._argument(bound, name) for name in bound.arguments if name not in but]
 
-    def example(self, masses: Sequence[Fraction] | None = None, **values: Any) -> None:
+    def example(
+        self, masses: Sequence[Fraction] | None = None, **values: Example | Callable[..., Example]
+    ) -> None:
         """Choose the examples of these symbols, or the probabilities of the example's points."""
         self._examples |= values
         self._masses = masses or self._masses
@@ -155,7 +162,7 @@ class Scope:
         exact = self.formula(self.statement, **given)
         if self.claim is None:
             self.passed[exact] = {name: lift(each) for name, each in given.items()}
-        return _nudged(exact, self._nudge * (1 if _is_from_below(self.statement) else -1))
+        return _shifted(exact, self._tightening * (1 if _is_from_below(self.statement) else -1))
 
     def formula(self, bound: AnyBound, **values: Operand) -> Term:
         """The expression that users import. An argument left out is the symbol of its name."""
@@ -187,8 +194,8 @@ class Scope:
             if conclusion.op != "and":
                 raise ProofError("Only a claim of the form a & b has two sides.")
             conclusion = conclusion.args[side]
-        if self._nudge and not isinstance(self.statement, Bound):
-            conclusion = _bolder(conclusion, self._nudge)
+        if self._tightening and not isinstance(self.statement, Bound):
+            conclusion = _tighter(conclusion, self._tightening)
         self.claim = Sequent(tuple(self.premises), conclusion)
         return self.claim
 
@@ -200,7 +207,10 @@ class Scope:
         for model in self._models():
             if all(holds(each, model) for each in simple):
                 return model
-        raise ProofError("No example meets the premises on the arguments. Give one by s.example.")
+        raise ProofError(
+            "No values of the arguments were found that meet the premises. Give some, as in "
+            "s.example(n=100)."
+        )
 
     def _models(self) -> Iterator[Model]:
         free = {k: v for k, v in self._candidates.items() if k not in self._examples}
@@ -236,7 +246,7 @@ class Scope:
 
     def _need_open(self, what: str) -> None:
         if self.claim is not None:
-            raise ProofError(f"A proof cannot add {what}: its statement's claim fixes them all.")
+            raise ProofError(f"A proof cannot add {what}. Declare it in the statement's claim.")
 
 
 @functools.cache
@@ -248,7 +258,7 @@ def stated(statement: Statement) -> Scope:
 
 
 @functools.cache
-def expression(bound: AnyBound) -> Any:
+def expression(bound: AnyBound) -> Expression:
     """`bound.expr`; or, for a bound that is a root, the term that a call evaluates."""
     return bound.term(**{name: sympy.Symbol(name) for name in bound.arguments})
 
@@ -257,12 +267,12 @@ def _is_from_below(bound: AnyBound) -> bool:
     return any(word in bound.kind for word in ("necessary", "lower", "rounded down"))
 
 
-def _nudged(term: Term, by: Fraction) -> Term:
+def _shifted(term: Term, by: Fraction) -> Term:
     return term + by * abs(term) if by else term
 
 
-def _bolder(conclusion: Term, by: Fraction) -> Term:
+def _tighter(conclusion: Term, by: Fraction) -> Term:
     """The mutant of a claim that has no formula: a tighter inequality, or else its denial."""
     if conclusion.op == "<=" and by < 1:
-        return conclusion.args[0] <= _nudged(conclusion.args[1], -by)
+        return conclusion.args[0] <= _shifted(conclusion.args[1], -by)
     return ~conclusion

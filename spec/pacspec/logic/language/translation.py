@@ -29,7 +29,7 @@ def from_sympy(expression: core.Expression, symbols: Mapping[str, Operand]) -> T
         body = sympy.Sum(*inner) if inner[1:] else inner[0]
         return total(high - low + 1, lambda i: from_sympy(body, {**symbols, index.name: low + i}))
     if expression.func not in _FROM_SYMPY:
-        raise ProofError(f"The logic has no word for {expression.func.__name__}.")
+        raise ProofError(f"A formal claim cannot use the function {expression.func.__name__}.")
     parts = [from_sympy(each, symbols) for each in expression.args]
     return _FROM_SYMPY[expression.func](*parts)
 

@@ -93,18 +93,19 @@ def all_hold(p: Proof, limit: Term, event: Function, each_rarely_fails: Fact) ->
 
 
 class BadEvents:
-    """Named rare events. A step that rules one out carries that as an assumption."""
+    """A union bound: `unless` assumes that a rare event does not happen, and `union_bound` ends the
+    argument by adding up the probabilities of the events that were ruled out."""
 
     def __init__(self, proof: Proof) -> None:
         self._proof = proof
         self._rarity: dict[Term, Fact] = {}
 
     def unless(self, name: str, event: Term, is_rare: Fact) -> Fact:
-        """The fact that the event does not happen, for which `paid` will pay."""
+        """The fact that the event does not happen, assumed until `union_bound` is called."""
         self._rarity[self._proof.let(name, event)] = is_rare
         return assume(~event)
 
-    def paid(self, fact: Fact, allowed: Term, *reasons: Reasons) -> Fact:
+    def union_bound(self, fact: Fact, allowed: Term, *reasons: Reasons) -> Fact:
         """The claim fails with at most the allowed probability: each event used counts once."""
         p, claim = self._proof, fact.claim
         used = [event for event in self._rarity if ~event in fact.assumptions]

@@ -108,7 +108,7 @@ def hoeffdings_inequality(p: Proof) -> Reasons:
     t = p.formula(rademacher.mcdiarmid, kappa=1)
     bad = BadEvents(p)
     is_near = p.have(statistic(z) <= t, bad.unless("far", far, is_rare), centred)
-    return bad.paid(is_near, delta)
+    return bad.union_bound(is_near, delta)
 
 
 @lemma

@@ -137,8 +137,9 @@ class Members:
         by_columns = other.term_by_term(
             lambda t: total(t, lambda j: pairs_with(j).size) <= most * other.below(t), is_shared
         )
-        cells = {"n": self.limit, "d": other.limit, "f": lambda i, j: indicator(is_pair(i, j))}
-        turned = p.use(sums_commute, **cells)
+        turned = p.use(
+            sums_commute, n=self.limit, d=other.limit, f=lambda i, j: indicator(is_pair(i, j))
+        )
         return p.have(self.size <= most * other.size, by_rows, turned, by_columns)
 
     def injects(self, other: "Members", link: Function, why_linked: Why, why_same: Why) -> Fact:

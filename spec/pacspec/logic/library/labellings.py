@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from pacspec.logic.kernel import axioms
 from pacspec.logic.kernel.rules import Fact
@@ -45,7 +44,7 @@ def any_table(p: Proof) -> LabelTable:
     return LabelTable(p.whole("k"), p.whole("m"), p.function("label(h, i)"))
 
 
-def symbols_of(table: LabelTable) -> dict[str, Any]:
+def symbols_of(table: LabelTable) -> dict[str, Operand | Function]:
     """The values with which to use a lemma about `any_table`."""
     return {"k": table.k, "m": table.m, "label": table.label}
 

@@ -83,11 +83,11 @@ def subgaussian(p: Proof, statistic: Function, n: Term, c: Term, s: Term, why_st
             average(grown) <= exp(s * doob(m) + cost), one_draw, scaled, is_martingale, show=False
         )
         inside = mean(z, average(grown))
-        paid = averaging(
+        cost_bound = averaging(
             p, z, inside <= exp(cost) * moment(m), centred, axioms.exp_of_sum(s * doob(m), cost)
         )
         conditioned = by_draw(p, z, exp(s * doob(m + 1)), m, grown)
-        return [paid, conditioned, axioms.exp_of_sum(exponent(m), cost)]
+        return [cost_bound, conditioned, axioms.exp_of_sum(exponent(m), cost)]
 
     first = same(p, doob(0), mean(z, statistic(z)))
     start = averaging(p, z, moment(0) <= exp(exponent(0)), first, fixed=[mean(z, statistic(z))])

@@ -55,20 +55,28 @@ class Problem:
         stated, *premises = ([*self._read(each)] for each in (claim, *given))
         typed = [each for chain in premises for each in chain]
         if len(stated) + len(typed) > MAX_COMPARISONS:
-            raise TooLargeError(f"A claim and its premises may make {MAX_COMPARISONS} comparisons.")
+            raise TooLargeError(
+                f"A claim and its premises may make at most {MAX_COMPARISONS} comparisons."
+            )
         everything = [*stated, *typed, *self._inherited]
         self._sides = [side for left, _, right in everything for side in (left, right)]
         names = dict.fromkeys(
             x for side in self._sides for x in sorted(map(str, side.free_symbols))
         )
         if len(names) > MAX_VARIABLES:
-            raise TooLargeError(f"A claim and its premises may have {MAX_VARIABLES} variables.")
+            raise TooLargeError(
+                f"A claim and its premises may have at most {MAX_VARIABLES} variables."
+            )
         for name in sorted(self._whole - set(names)):
-            raise ArgumentError(f"{name!r} is no variable.{suggestion(name, names)}")
+            raise ArgumentError(
+                f"{name!r} is not a variable of the claim.{suggestion(name, names)}"
+            )
         self.variables = {x: symbol(x, "whole" if x in self._whole else "real") for x in names}
         for name, count in self._counts:
             if not self._term(count).is_whole:
-                raise ArgumentError(f"{name} must be whole, so name its variables as whole.")
+                raise ArgumentError(
+                    f"{name} must be a whole number, so declare its variables as whole."
+                )
         self.comparisons = [*map(self._formula, stated)]
         self.claim = reduce(operator.and_, self.comparisons)
         self.premises = [*dict.fromkeys(map(self._formula, [*self._inherited, *typed]))]
@@ -146,7 +154,9 @@ class Problem:
                 f"Cannot read {text[:120]!r}: compare formulas with <, <=, >, >=, == or !=."
             )
         if len(found) > MAX_COMPARISONS:
-            raise TooLargeError(f"A claim and its premises may make {MAX_COMPARISONS} comparisons.")
+            raise TooLargeError(
+                f"A claim and its premises may make at most {MAX_COMPARISONS} comparisons."
+            )
         edges = [0, *(edge for each in found for edge in each.span()), len(text)]
         parts = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
         if not all(each.strip() for each in parts):

@@ -59,7 +59,10 @@ class Judgement:
         object.__setattr__(self, "verdict", as_verdict(self.verdict))
 
     def __bool__(self) -> bool:
-        raise ArgumentError("A judgement has three outcomes. Compare its verdict with 'proved'.")
+        raise ArgumentError(
+            "The result of check may be proved, refuted or unknown, so it is neither true nor "
+            "false. Compare its verdict with 'proved'."
+        )
 
 
 def check(
@@ -84,7 +87,9 @@ def check(
     except TimeoutError:
         return Judgement("unknown", "The solver did not answer in time.")
     except ProofError as error:
-        hint = " Name the variables that are counts as whole." if "whole" in str(error) else ""
+        hint = (
+            " If some variables are counts, declare them as whole." if "whole" in str(error) else ""
+        )
         return Judgement("unknown", f"{error}{hint}")
     except RecursionError:
         raise TooLargeError("The claim or a premise is nested too deeply.") from None

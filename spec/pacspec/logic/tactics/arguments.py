@@ -18,7 +18,7 @@ from pacspec.logic.tactics.proof import Proof
 from pacspec.logic.tactics.reasons import Reasons, flattened
 
 Steps: TypeAlias = Callable[[Proof], Reasons]
-_NUDGES = (Fraction(1, 1000), Fraction(1, 2), Fraction(999, 1000), Fraction(1))
+_TIGHTENINGS = (Fraction(1, 1000), Fraction(1, 2), Fraction(999, 1000), Fraction(1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,9 @@ class Argument:
         theorem = self.checked.theorem
         return coverage(self.checked, Sequent(theorem.premises, theorem.fact.claim))
 
-    def attempt(self, nudge: Fraction = Fraction(0)) -> Proof:
+    def attempt(self, tightening: Fraction = Fraction(0)) -> Proof:
         """Check it against the claim, made stronger by this fraction of its bound."""
-        proof = Proof(self.statement, nudge)
+        proof = Proof(self.statement, tightening)
         claim = proof.state(self.case, self.side) if self.statement else None
         with slips_explained(self.write):
             facts = flattened(self.write(proof))
@@ -64,13 +64,18 @@ class Argument:
         """The mildest stronger claim on which the same steps fail. With none, they show nothing."""
         is_bound = isinstance(self.statement, Bound)
         is_graded = is_bound or self.checked.goal.op == "<="
-        for nudge in _NUDGES if is_graded else _NUDGES[:1]:
+        for tightening in _TIGHTENINGS if is_graded else _TIGHTENINGS[:1]:
             try:
-                self.attempt(nudge)
+                self.attempt(tightening)
             except StepError:
-                is_moved = is_bound or (is_graded and nudge < 1)
-                return f"the bound made {float(nudge):.1%} tighter" if is_moved else "its denial"
-        raise ProofError(f"{self.name} also proves every mutant, so its claim says nothing.")
+                is_moved = is_bound or (is_graded and tightening < 1)
+                return (
+                    f"the bound made {float(tightening):.1%} tighter" if is_moved else "its denial"
+                )
+        raise ProofError(
+            f"The steps of {self.name} also prove every mutant, such as a far tighter bound, so "
+            "its claim says nothing. Check that the claim depends on the bound."
+        )
 
 
 def proves(
@@ -88,7 +93,7 @@ def proves(
     if not isinstance(statement, Statement):
         raise ProofError("Write @proves(statement), with the statement that is to be proved.")
     if not partial and (case is not None or side is not None):
-        raise ProofError("A proof of a case or a side says which by partial=.")
+        raise ProofError("With case= or side=, say in words what is proved, as partial='...'.")
     return lambda write: Argument(write, statement, partial, case, side)
 
 

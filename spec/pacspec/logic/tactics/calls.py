@@ -94,8 +94,8 @@ def _captured(scope: Scope, own: Scope, arguments: Mapping[str, Term]) -> str:
         if term.op != "symbol" or len(namesakes) > 1:
             said = Printer(scope).text(term)
             return (
-                f"It puts {said} for the argument {name}, by `let` or in `bound`. Only a quantity "
-                "of the data may stand for an argument."
+                f"It replaces the argument {name} by {said}, in `let` or in `bound`. An argument "
+                "may be replaced only by a quantity of the data, such as a count of errors."
             )
         if name in scope.arities or any(
             names.get(name, term) is not term for names in (scope.symbols, scope.definitions)

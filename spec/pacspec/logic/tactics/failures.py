@@ -45,13 +45,13 @@ class StepError(ProofError):
             try:
                 checker().deduce(condition, self._facts)
             except ProofError:
-                lines.append(f"It lacks a value: show that {text(condition)}.")
+                lines.append(f"A term in it may be undefined: show that {text(condition)}.")
                 return "\n".join(lines)
         if found := counterexample(self._context, self._claim):
-            return "\n".join([*lines, f"It lacks a reason, and is false at {found}."])
+            return "\n".join([*lines, f"It does not follow, as it is false at {found}."])
         had = dict.fromkeys(f"    {text(each.claim)}" for each in self._facts)
-        heading = "It lacks a reason. No counterexample was found."
-        lines += [f"{heading} It had:" if had else heading, *[*had][:_SHOWN]]
+        heading = "It does not follow from its reasons. No counterexample was found."
+        lines += [f"{heading} The reasons were:" if had else heading, *[*had][:_SHOWN]]
         if len(had) > _SHOWN:
             lines.append("    ...")
         return "\n".join(lines)

@@ -78,8 +78,10 @@ class Proof(Scope):
 
         def __getattr__(self, name: str) -> "Named": ...
 
-    def __init__(self, statement: Statement | None = None, nudge: Fraction = Fraction(0)) -> None:
-        super().__init__(statement, nudge)
+    def __init__(
+        self, statement: Statement | None = None, tightening: Fraction = Fraction(0)
+    ) -> None:
+        super().__init__(statement, tightening)
         self.lines: list[Step] = []
         self.cited: dict[Sequent, Statement] = {}
         self._supposed: list[Term] = []
@@ -170,7 +172,7 @@ class Proof(Scope):
         """claim(n). `step(m)`, or `step(m, hypothesis)`, gives the reasons for claim(m + 1)."""
         m = symbol("m" + "′" * len(self._supposed), "whole")
         self._ranges.add(within(m, n))
-        with self._assuming(within(m, n), "to pass to the next, for"):
+        with self._assuming(within(m, n), "induction step, for"):
             hypothesis = assume(claim(m))
             reasons = step(*(m, hypothesis)[: len(inspect.signature(step).parameters)])
             passed_on = self.have(claim(m + 1), hypothesis, reasons, show=False)
@@ -179,7 +181,12 @@ class Proof(Scope):
         start = _unfolded(claim(lift(0)))
         return self.have(claim(n), axioms.induction(claim, n), start, base, steps, show=False)
 
-    def use(self, earlier: Statement | Lemma, *reasons: Reasons, **values: Any) -> Fact:
+    def use(
+        self,
+        earlier: Statement | Lemma,
+        *reasons: Reasons,
+        **values: Operand | Callable[..., Operand],
+    ) -> Fact:
         """An instance of a statement's claim, or of a lemma. `reasons` show its premises.
 
         A symbol that is left out of `values` is whatever has that name here.

@@ -185,7 +185,7 @@ def _proved(subject: Statement | Argument, argument: Argument, given: Sequence[s
     if argument.statement and argument.statement.on_paper:
         said.append(f"Argued on paper, and not checked: {argument.statement.on_paper}.")
     if found.refusal:
-        said.append(f"The transfer rule takes it no further. {found.refusal}")
+        said.append(f"The rule for infinite cases takes it no further. {found.refusal}")
     if isinstance(subject, Bound):
         said += _of_the_calls(subject)
     proof = "\n".join(f"  {line}" for line in transcript(argument.checked))
@@ -196,7 +196,7 @@ def _of_the_calls(bound: AnyBound) -> Iterator[str]:
     scope = stated(bound)
     passed = [pair for each in scope.passed.values() for pair in each.items()]
     if measured := {name: None for name, x in passed if is_measured(x, scope)}:
-        yield f"The data decide {', '.join(measured)}: a call must pass what the claim puts there."
+        yield f"A call must compute {', '.join(measured)} from the data, just as the claim does."
     for name in bound.rises + bound.falls:
         shown = "proved" if is_trend_proved(bound, name) else "tested, and not proved"
         yield f"That it {'rises' if name in bound.rises else 'falls'} with {name} is {shown}."
