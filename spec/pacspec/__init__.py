@@ -157,6 +157,7 @@ _STATEMENTS = statements_in(
     rademacher,
     linear,
     losses,
+    vc.counting,
     vc,
     vc.learnability,
     srm,

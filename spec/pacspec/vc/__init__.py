@@ -5,7 +5,8 @@ bounds hold for every learner, and a majority vote attains the order (`majority.
 
 Main results: `growth`, `sample_size`, `sharp_deviation`, `risk`, `necessary_sample_size` and
 `optimal_sample_size`. The topics `halfspaces`, `boxes` and `networks` apply two of them to their
-own classes, as `vc_sample_size` and `vc_deviation`. The fundamental theorem is in `learnability`.
+own classes, as `vc_sample_size` and `vc_deviation`. Dimensions and growth are in `counting`, and
+the fundamental theorem is in `learnability`.
 """
 
 import math
@@ -47,7 +48,19 @@ from pacspec.sources import (
     VAPNIK_CHERVONENKIS,
     ZERO_ONE_LOSS,
 )
+from pacspec.vc import counting as counting
 from pacspec.vc import learnability as learnability
+from pacspec.vc.counting import (
+    AT_MOST_VC,
+    dimension_is_about_log_size,
+    exponential_growth,
+    finite_class_dimension,
+    growth,
+    halfspace_dimension,
+    homogeneous_dichotomies,
+    homogeneous_halfspace_dimension,
+    separable_labellings,
+)
 from pacspec.vc.definitions import dimension, growth_function, labellings, shatters
 from pacspec.vc.learnability import (
     agnostic_necessary_size,
@@ -92,146 +105,16 @@ __all__ = [
 
 X = TypeVar("X")
 
-_AT_MOST_VC = "the class has VC dimension at most vc"
 _AT_LEAST_VC = "the class has VC dimension at least vc"
 _THREE_CONCEPTS = "the class has at least three concepts"
 _SMALL_RATES = ("vc >= 2", "epsilon <= 1/8", "delta <= 1/100")
-
-
-@exact_count(
-    "vc",
-    source=SHALEV_SHWARTZ.at("Theorem 9.3"),
-    claim=halfspaces.dimension_with_a_bias,
-    rises=["d"],
-    known_as="VC dimension of halfspaces",
-)
-def halfspace_dimension(*, d: Count) -> Expression:
-    """Halfspaces with a bias, over d real features, have exactly this VC dimension."""
-    return d + 1
-
-
-@exact_count(
-    "vc",
-    source=SHALEV_SHWARTZ.at("Theorem 9.2"),
-    claim=halfspaces.dimension_through_the_origin,
-    rises=["d"],
-    known_as="VC dimension of homogeneous halfspaces",
-)
-def homogeneous_halfspace_dimension(*, d: Count) -> Expression:
-    """Halfspaces through the origin, over d real features, have exactly this VC dimension."""
-    return d
-
-
-@upper_count(
-    "vc",
-    source=SHALEV_SHWARTZ.at("Section 6.3.4"),
-    claim=claims.finite_class_dimension,
-    rises=["class_size"],
-    known_as="VC dimension of a finite class",
-)
-def finite_class_dimension(*, class_size: Count) -> Expression:
-    """A finite class has a VC dimension of at most this.
-
-    It can be far less: singletons have VC dimension 1, however many there are.
-    """
-    return lg(class_size)
-
-
-@misstatement(
-    SLIDES.at('"VC_dim ~ log(|C|)", after the "Learning Theorem"'),
-    corrected_by=finite_class_dimension,
-)
-def dimension_is_about_log_size() -> bool:
-    """The VC dimension of a finite class grows like the logarithm of its size.
-
-    Singletons have VC dimension 1, whether there are 2 of them or 32.
-    """
-
-    def of_singletons(size: int) -> int:
-        return dimension([{point}.__contains__ for point in range(size)], range(size))
-
-    return of_singletons(32) > of_singletons(2)
-
-
-@upper_count(
-    "labellings",
-    source=SHALEV_SHWARTZ.at("Lemma 6.10"),
-    claim=claims.sauer,
-    assuming=[_AT_MOST_VC],
-    rises=["vc", "n"],
-    known_as="Sauer's lemma",
-)
-def growth(*, vc: Natural, n: Natural) -> Expression:
-    """The class labels any n points in at most this many ways (the Sauer-Shelah lemma).
-
-    It is attained by the class of all sets of at most vc points.
-
-    >>> growth(vc=10, n=100)
-    19415908147836
-    """
-    return binomial_sum(vc, n)
-
-
-@upper_count(
-    "labellings",
-    source=SHALEV_SHWARTZ.at("Lemma 6.10, there for n > vc + 1"),
-    claim=claims.sauer,
-    assuming=[_AT_MOST_VC],
-    given=["n >= vc"],
-    rises=["vc", "n"],
-    trivial="2**n",
-    known_as="Sauer's lemma, polynomial form",
-)
-def exponential_growth(*, vc: Count, n: Count) -> Expression:
-    """The class labels any n points in at most this many ways.
-
-    It relaxes vc.growth, and is false for n far below vc.
-    """
-    return (e * n / vc) ** vc
-
-
-@exact_count(
-    "labellings",
-    source=COVER.at("Theorem 1"),
-    claim=halfspaces.cover_count,
-    assuming=["the points are in general position: any d or fewer are linearly independent"],
-    rises=["d", "n"],
-    known_as="Cover's function-counting theorem",
-)
-def homogeneous_dichotomies(*, d: Count, n: Count) -> Expression:
-    """Hyperplanes through the origin strictly separate exactly this many labellings of n points.
-
-    The claim is given, for each labelling, a hyperplane that separates it or a linear dependence
-    that forbids one. That one of these always exists is Gordan's theorem, which is not proved here.
-    """
-    return 2 * growth.term(vc=d - 1, n=n - 1)
-
-
-@upper_count(
-    "labellings",
-    source=COVER.at("Theorem 1, as a bound for any points"),
-    claim=halfspaces.cover_bound,
-    rises=["d", "n"],
-    known_as="Cover's bound",
-)
-def separable_labellings(*, d: Count, n: Count) -> Expression:
-    """Hyperplanes through the origin strictly separate at most this many labellings of any n
-    points.
-
-    Points that are not in general position may have fewer. For halfspaces with a bias, add 1 to d:
-    they label the 8 corners of a cube in 104 ways.
-
-    >>> separable_labellings(d=4, n=8)
-    128
-    """
-    return homogeneous_dichotomies.term(d=d, n=n)
 
 
 @upper_bound(
     "failure_probability",
     source=BLUMER,
     claim=claims.consistent_failure_bound,
-    assuming=[*REALISABLE, _AT_MOST_VC],
+    assuming=[*REALISABLE, AT_MOST_VC],
     given=["n >= 8/epsilon"],
     rises=["vc"],
     falls=["epsilon"],
@@ -251,7 +134,7 @@ def failure_probability(*, vc: Natural, epsilon: Rate, n: Count) -> Expression:
     "n",
     source=BLUMER,
     claim=claims.consistent_sample_size,
-    assuming=[*REALISABLE, _AT_MOST_VC],
+    assuming=[*REALISABLE, AT_MOST_VC],
     rises=["vc"],
     falls=["epsilon", "delta"],
     known_as="The sample size of Blumer, Ehrenfeucht, Haussler and Warmuth",
@@ -270,7 +153,7 @@ def sample_size(*, vc: Count, epsilon: Rate, delta: Rate) -> Expression:
     "deviation",
     source=VAPNIK_CHERVONENKIS.at("Theorem 2"),
     claim=claims.uniform_deviation,
-    assuming=[*AGNOSTIC, _AT_MOST_VC, ZERO_ONE_LOSS],
+    assuming=[*AGNOSTIC, AT_MOST_VC, ZERO_ONE_LOSS],
     rises=["vc"],
     falls=["n", "delta"],
     trivial="1",
@@ -289,7 +172,7 @@ def deviation(*, vc: Natural, n: Count, delta: Rate) -> Expression:
     "deviation",
     source=SHALEV_SHWARTZ.at("Section 28.1, with the loss centred and Sauer's exact count"),
     claim=claims.uniform_deviation,
-    assuming=[*AGNOSTIC, _AT_MOST_VC, ZERO_ONE_LOSS],
+    assuming=[*AGNOSTIC, AT_MOST_VC, ZERO_ONE_LOSS],
     rises=["vc"],
     falls=["n", "delta"],
     trivial="1",
@@ -312,7 +195,7 @@ def sharp_deviation(*, vc: Natural, n: Count, delta: Rate) -> Expression:
 @upper_bound(
     "risk",
     source=LEBOEUF.at("Theorem 5"),
-    assuming=[*AGNOSTIC, _AT_MOST_VC, ZERO_ONE_LOSS],
+    assuming=[*AGNOSTIC, AT_MOST_VC, ZERO_ONE_LOSS],
     given=["errors <= n"],
     rises=["errors", "vc"],
     falls=["n", "delta"],
@@ -400,7 +283,7 @@ def necessary_sample_size(*, vc: Count, epsilon: Rate, delta: Rate) -> Expressio
 @sufficient_size(
     "n",
     source=HANNEKE.at("proof of Theorem 2"),
-    assuming=[*REALISABLE, _AT_MOST_VC, _THREE_CONCEPTS, "the learner is Hanneke's majority vote"],
+    assuming=[*REALISABLE, AT_MOST_VC, _THREE_CONCEPTS, "the learner is Hanneke's majority vote"],
     rises=["vc"],
     falls=["epsilon", "delta"],
     claim=claims.majority_vote_sample_size,

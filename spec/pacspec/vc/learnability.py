@@ -22,6 +22,7 @@ from pacspec.settings import agnostic_lower_bound, vc_lower_bounds
 from pacspec.settings import vc as claims
 from pacspec.settings.classifiers import has_a_target, with_confidence
 from pacspec.sources import AGNOSTIC, LEARNABILITY, REALISABLE, SHALEV_SHWARTZ, ZERO_ONE_LOSS
+from pacspec.vc.counting import AT_MOST_VC
 
 __all__ = [
     "agnostic_necessary_size",
@@ -32,7 +33,6 @@ __all__ = [
     "uniform_sample_size",
 ]
 
-_AT_MOST_VC = "the class has VC dimension at most vc"
 _FUNDAMENTAL = SHALEV_SHWARTZ.at("Theorem 6.7, with constants derived here")
 
 
@@ -40,7 +40,7 @@ _FUNDAMENTAL = SHALEV_SHWARTZ.at("Theorem 6.7, with constants derived here")
     "n",
     source=_FUNDAMENTAL,
     claim=claims.uniform_sample_size,
-    assuming=[*AGNOSTIC, _AT_MOST_VC, ZERO_ONE_LOSS],
+    assuming=[*AGNOSTIC, AT_MOST_VC, ZERO_ONE_LOSS],
     rises=["vc"],
     falls=["epsilon", "delta"],
     known_as="The fundamental theorem of PAC learning, uniform convergence",
@@ -62,7 +62,7 @@ def uniform_sample_size(*, vc: Natural, epsilon: Rate, delta: Rate) -> Expressio
     "n",
     source=_FUNDAMENTAL,
     claim=claims.agnostic_sample_size,
-    assuming=[*AGNOSTIC, _AT_MOST_VC, ZERO_ONE_LOSS],
+    assuming=[*AGNOSTIC, AT_MOST_VC, ZERO_ONE_LOSS],
     rises=["vc"],
     falls=["epsilon", "delta"],
     known_as="The fundamental theorem of PAC learning, ERM is an agnostic learner",
@@ -78,7 +78,7 @@ def agnostic_sample_size(*, vc: Natural, epsilon: Rate, delta: Rate) -> Expressi
 
 @theorem(
     _FUNDAMENTAL,
-    [*REALISABLE, _AT_MOST_VC],
+    [*REALISABLE, AT_MOST_VC],
     known_as="The fundamental theorem of PAC learning, ERM is a PAC learner",
 )
 def erm_learns_a_target(s: Scope) -> Term:
