@@ -12,6 +12,7 @@ from pacimpl.cli.reports import Report, printable, section, wrapped
 from pacspec import Bound, Misstatement, Statement
 from pacspec.core.notation import GLOSSARY
 from pacspec.core.statements.definition import DEFINITIONS, Definition
+from pacspec.core.statements.evidence import PROOF_KINDS
 from pacspec.logic.language import printing
 from pacspec.logic.language.coverage import ON_PAPER, coverage
 from pacspec.logic.language.definitions import PrintedDefinition, printed_definitions
@@ -115,7 +116,7 @@ def _formal_lines(statement: Statement) -> Iterator[str]:
         said = f"The claim covers {found.covers.summary}."
         if found.conditions:
             said += f" It assumes that {'; '.join(found.conditions)}."
-        if found.conditions and any("proved" in each.kind for each in statement.evidence):
+        if found.conditions and any(each.kind in PROOF_KINDS for each in statement.evidence):
             said += f" {ON_PAPER}"
         yield wrapped(said)
 

@@ -19,9 +19,6 @@ from pacspec.authoring import (
     Expression,
     Natural,
     Rate,
-    binomial_sum,
-    e,
-    exact_count,
     lg,
     log,
     maximum,
@@ -30,15 +27,13 @@ from pacspec.authoring import (
     sqrt,
     sufficient_size,
     upper_bound,
-    upper_count,
 )
 from pacspec.core.special import GhostInverse, ghost_size
-from pacspec.settings import halfspaces, vc_lower_bounds
 from pacspec.settings import vc as claims
+from pacspec.settings import vc_lower_bounds
 from pacspec.sources import (
     AGNOSTIC,
     BLUMER,
-    COVER,
     EHRENFEUCHT,
     HANNEKE,
     LEBOEUF,
