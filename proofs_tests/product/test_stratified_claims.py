@@ -16,7 +16,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from pacimpl import Certificate, assess
 from pacimpl.cli import main
-from pacspec import DataError, auc, judges, strata
+from pacspec import ArgumentError, DataError, auc, judges, strata
 from proofs_tests.effort import effort
 from proofs_tests.product.stored_certificates import words_of
 from proofs_tests.product.test_claim_properties import (
@@ -258,3 +258,21 @@ def test_a_class_that_a_group_lacks_is_taken_at_its_worst():
     assert found.claims[1].limit < 0.5 < found.claims[0].limit
     assert "No row shows recall (y) for 'b'" in str(found)
     assert assess(truth, truth, by=by, metrics="recall_gap", positive="b").value > 0.9
+
+
+@pytest.mark.parametrize("most_paired", [10_000, 5])
+def test_a_reversed_score_is_pointed_out_and_can_be_declared(monkeypatch, most_paired):
+    monkeypatch.setattr("pacspec.auc.MAX_PAIRED", most_paired)
+    truth = np.arange(60) % 2
+    score = np.random.default_rng(0).normal(2 * truth).round(1)
+
+    def area(sign, **options):
+        return assess(truth, score=sign * score, positive=1, **options)
+
+    plain, declared = area(1), area(-1, lower_is_positive=True)
+    assert (declared.claims, declared.warnings, plain.warnings) == (plain.claims, (), ())
+    assert "a lower score ranks a case" in Certificate.from_json(declared.to_json()).sentence
+    assert "give --lower-is-positive" in area(-1).warnings[0]
+    assert "leave out --lower-is-positive" in area(1, lower_is_positive=True).warnings[0]
+    with pytest.raises(ArgumentError, match="only to the AUC"):
+        assess(truth, truth, lower_is_positive=True)

@@ -16,7 +16,7 @@ from pacimpl.certificates.claims.metrics import among
 from pacimpl.certificates.claims.population import population
 from pacimpl.certificates.claims.quantities import Quantities
 from pacimpl.certificates.claims.question import Question
-from pacimpl.certificates.claims.stratified_counts import counted_in_strata
+from pacimpl.certificates.claims.stratified_counts import counted_in_strata, reversed_auc_warnings
 from pacimpl.certificates.claims.threshold import direction_warnings, safe_cuts
 from pacimpl.certificates.storage import MAX_CLAIMS
 from pacimpl.tables import Cases, check_premises
@@ -66,6 +66,8 @@ def answer(
         warnings = [*warnings, *direction_warnings(scores, is_positive, label, question)]
     else:
         claims = list(map(counted, planned))
+        if question.is_ranked:
+            warnings = [*warnings, *reversed_auc_warnings(claims, question.lower_is_positive)]
     return Certificate._of(
         claims=tuple(map(with_prevalence, claims)),
         delta=delta,

@@ -17,7 +17,8 @@ _MOST_DETAILS = 10
 
 def _cells(claim: Claim) -> dict[str, str]:
     is_rate, sign = claim.metric in SHARES, "<=" if claim.side == "upper" else ">="
-    seen = "-" if claim.observed is None else format(claim.observed, ".2%" if is_rate else ".4g")
+    form = ".2%" if is_rate else ".4f" if claim.metric == "auc" else ".4g"
+    seen = "-" if claim.observed is None else format(claim.observed, form)
     required = ""
     if claim.target is not None:
         required = f"{sign} {outward(claim.target, claim.side, is_rate, is_exact=True)}"

@@ -218,7 +218,7 @@ def _scope(certificate: "Certificate") -> list[str]:
     elif "correct" in words:
         source = f" in {words['correct']!r}" if words["correct"] else ""
         said.append(f"The passes and fails{source} are taken as true.")
-    said += [f"Here {words[name]}." for name in ("pairing", "map") if name in words]
+    said += [f"Here {words[name]}." for name in ("order", "pairing", "map") if name in words]
     if certificate.assumed:
         said.append(
             f"It is assumed, without a check, that {'; and that '.join(certificate.assumed)}."

@@ -39,6 +39,8 @@ def population(
     words |= {name: text for name, text in clauses.items() if text}
     if question.is_scored or "baseline" in question.roles:
         words["score"] = _score(question, columns)
+    if question.lower_is_positive and not question.is_threshold:
+        words["order"] = "a lower score ranks a case as more likely to be positive"
     if question.abstain is not None:
         words |= {"cases": "cases that are answered", "abstention": question.abstain}
     return {

@@ -52,6 +52,11 @@ class Quantities:
         return np.clip(worse if is_loss else -worse, *question.ends("difference") or (None, None))
 
     @cached_property
+    def ranking(self) -> Any:
+        """The scores for an AUC, turned so that a positive case should have the higher."""
+        return -self.losses if self._question.lower_is_positive else self.losses
+
+    @cached_property
     def true_classes(self) -> tuple[list[str], Any]:
         """Those that some row has, in order, and the position of each entry's among them."""
         assert self.labels is not None

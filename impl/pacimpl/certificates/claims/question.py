@@ -133,6 +133,11 @@ class Question:
                 "--loss is for scores. If 1 marks an error, give the column as --score, with "
                 "--range 0:1 and --loss."
             )
+        if self.lower_is_positive and not self.is_ranked:
+            raise ArgumentError(
+                "--lower-is-positive applies only to the AUC, which needs --truth and --score. "
+                "Leave it out."
+            )
         if not self.has_labels and (self.positive is not None or self.abstain is not None):
             raise ArgumentError(
                 "A positive class or a label for abstaining needs true and predicted labels."

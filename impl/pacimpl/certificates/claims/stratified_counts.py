@@ -1,7 +1,8 @@
 """The counts of the claims that `stratified_limits` bounds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from pacimpl.certificates.claims.claim import Claim
 from pacimpl.certificates.claims.metrics import rate_of
 from pacimpl.certificates.claims.quantities import Quantities
 from pacspec import DataError, auc
+
+_REVERSED_BELOW = Fraction(2, 5)
 
 
 def counted_in_strata(
@@ -46,7 +49,7 @@ def counted_in_strata(
             assert claim.label is not None
             if (is_positive := asked.is_of(claim.label)).all():
                 raise DataError(f"An AUC needs two classes, but all are {claim.label!r}.")
-            return _ranked(claim, asked.losses[members], is_positive[members], weights)
+            return _ranked(claim, asked.ranking[members], is_positive[members], weights)
         case _:
             assert claim.label is not None
             quantity, strata = asked.quantity(claim.metric, claim.label), ~asked.is_of(claim.label)
@@ -54,6 +57,24 @@ def counted_in_strata(
             counts = {"counts": tally(strata, events), "rows": tally(strata)}
             counts["prevalence"] = claim.prevalence
     return replace(claim, counts=counts)
+
+
+def reversed_auc_warnings(claims: Sequence[Claim], lower_is_positive: bool) -> list[str]:
+    """A warning if the observed AUC is far below one half, in every group that has one."""
+    seen = []
+    for claim in claims:
+        counts: Mapping[str, Any] = claim.counts
+        if "observed" in counts:
+            seen.append(Fraction(counts["observed"]))
+        elif any(counts["positives"]) and any(counts["negatives"]):
+            seen.append(auc.observed(range(len(counts["positives"])), **counts))
+    if not seen or max(seen) >= _REVERSED_BELOW:
+        return []
+    scores, advice = ("higher", "leave out") if lower_is_positive else ("lower", "give")
+    return [
+        f"The observed AUC is far below 0.5: cases of {claims[0].label!r} tend to have the "
+        f"{scores} scores. If the score is meant that way, {advice} --lower-is-positive."
+    ]
 
 
 def _gap(

@@ -1,5 +1,7 @@
 from typing import Annotated
 
+import typer
+
 from pacimpl.cli.arguments import Json, option
 from pacimpl.cli.outputs import (
     Candidates,
@@ -53,6 +55,10 @@ def command(
     positive: Annotated[
         str | None, option("LABEL", "The positive class, as for recall or precision.")
     ] = None,
+    lower_is_positive: Annotated[
+        bool,
+        typer.Option("--lower-is-positive", help="For auc: positive cases have the lower scores."),
+    ] = False,
     prevalence: Annotated[
         str | None,
         option("P", "The positive class's share of new cases, if it differs from the test's."),
@@ -83,6 +89,7 @@ def command(
         metrics=metric or [],
         require=[*(require or []), *max_risk_gate(max_risk)],
         positive=positive,
+        lower_is_positive=lower_is_positive,
         prevalence=given_prevalence(prevalence),
         abstain=abstain,
         sequential=sequential,
