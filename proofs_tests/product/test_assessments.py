@@ -127,10 +127,10 @@ def test_each_safe_threshold_passes_its_own_gate(require):
         ({"require": ["recall >= 0.9", "fnr >= 0.2"]}, "No model can meet both"),
         ({"require": "recall >= 90"}, "write 0.9"),
         ({"require": "recall"}, ">= or <="),
-        ({"metrics": "mean"}, "needs a score"),
+        ({"metrics": "mean"}, "needs --score"),
         ({"abstain": "ham"}, "also a true label"),
-        ({"sequential": True, "by": TRUTH}, "seen so far"),
-        ({"metrics": "f1", "cluster": ROWS.sender}, "With clusters"),
+        ({"sequential": True, "by": TRUTH}, "each group or class"),
+        ({"metrics": "f1", "cluster": ROWS.sender}, "With --cluster"),
         ({"by": [1, 2]}, "equally long"),
         (
             {"truth": None, "prediction": None, "score": [0.5, 1.5], "score_range": (0, 1)},
@@ -159,7 +159,7 @@ def test_a_card_keeps_text_as_text_and_another_table_is_rejected(run, table, tmp
     run("certify", table, *LABELS, "--by", "region", "--save", saved, "--report", str(card))
     assert r"\<b\>\|south" in card.read_text("utf-8")
     ROWS[::-1].to_csv(table, index=False)
-    assert "not the very file" in run("confirm", saved, "--data", table)[1]
+    assert "not the stored one" in run("confirm", saved, "--data", table)[1]
     ROWS[30:].to_csv(table, index=False)
     assert [run("confirm", saved, *more)[0] for more in (["--data", table], [])] == [1, 0]
 

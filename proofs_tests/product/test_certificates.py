@@ -144,7 +144,7 @@ def test_a_kind_cannot_overspend(monkeypatch):
         return Derivation(holdout.risk, arguments, {"one": delta, "another": delta})
 
     monkeypatch.setitem(KINDS, "greedy", greedy)
-    with pytest.raises(PremiseError, match="do not fit"):
+    with pytest.raises(PremiseError, match="add up to at most delta"):
         Certificate("greedy", {"errors": 0, "n": 9})
 
 

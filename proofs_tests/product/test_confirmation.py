@@ -80,7 +80,7 @@ def test_a_stored_file_opens_whole_and_is_confirmed_with_its_table(confirm, path
             a.items() <= b.items() for a, b in zip(stored["claims"], again["claims"], strict=True)
         )
     status, output = confirm(stored, table_of(path))
-    assert (status, "very file" in output) == (0, False), output
+    assert (status, "not the stored one" in output) == (0, False), output
 
 
 def test_there_is_a_stored_file_of_each_kind():

@@ -108,7 +108,7 @@ def test_what_may_be_a_slip_is_noted(fit, saved):
     header, first, *rows = rows_of(PARTS)
     path = saved([header, [*first[:-1], "pass."], *rows])
     label, novelty = fit(path, *QUICK, "--predict", NEW)["notes"]
-    assert label.endswith("a slip: 'pass.'.")
+    assert label.endswith("misspelt: 'pass.'.")
     assert "such as 'copper': row 5." in novelty
 
 
@@ -169,7 +169,7 @@ def test_bad_input_is_named_and_writes_nothing(run, saved, tmp_path, monkeypatch
     [
         ([["x", "y"], [1, "a"], [2, "a"]], "nothing to learn"),
         ([["y"], ["a"], ["b"]], "no column to learn from"),
-        ([["x", "y"], [1, "a"], [2, ""]], "Row 3 has no label"),
+        ([["x", "y"], [1, "a"], [2, ""]], "no true label in row 3"),
         ([["x", "x", "y"], [1, 3, "a"], [2, 2, "b"]], "Rename one"),
         ([["x", "y"], [1, "a"], [2, "A"]], "--similar-labels"),
     ],

@@ -58,7 +58,7 @@ def test_the_draw_repeats_and_is_not_always_the_likeliest():
 def test_a_model_that_had_no_chance_cannot_have_been_drawn():
     counts = {"all_errors": (0, 30), "all_n": (60, 60), "n": 60, "trained_on": 60}
     assert Certificate("lottery", counts | {"drawn": 0, "errors": 0}).risk < 0.06
-    with pytest.raises(PremiseError, match="could not have been drawn"):
+    with pytest.raises(PremiseError, match="could not have drawn"):
         Certificate("lottery", counts | {"drawn": 1, "errors": 30})
 
 

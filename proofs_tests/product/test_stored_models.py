@@ -161,7 +161,7 @@ def test_the_order_of_keys_means_nothing_or_else_the_file_is_refused(run, fit, c
 
 def test_a_version_1_file_must_label_its_test_rows_as_it_did(run, changed):
     swap = {"manifest.json": lambda data: data.replace(b'"fail"', b'"pass"', 1)}
-    assert "test rows otherwise" in run("predict", changed(OLD_SVM, swap), NEW)[2]
+    assert "its own test rows" in run("predict", changed(OLD_SVM, swap), NEW)[2]
 
 
 @pytest.mark.parametrize(

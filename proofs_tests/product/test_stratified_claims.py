@@ -164,7 +164,7 @@ def test_junk_never_improves_a_claim(rows, data):
     for old, new in zip(limits(rows), limits(worse), strict=True):
         assert new <= old + 1e-3  # These limits are found to within a step.
     if spoilt:
-        with pytest.raises(DataError, match="could narrow a gap"):
+        with pytest.raises(DataError, match="the gap look smaller"):
             assessed(worse, ["recall_gap"], grouped=True)
 
 
@@ -256,7 +256,7 @@ def test_a_class_that_a_group_lacks_is_taken_at_its_worst():
     truth, by = ["a", "b"] * 50 + ["a"] * 50, ["x"] * 100 + ["y"] * 50
     found = assess(truth, truth, by=by, metrics="balanced_accuracy")
     assert found.claims[1].limit < 0.5 < found.claims[0].limit
-    assert "No row shows recall (y) for 'b'" in str(found)
+    assert "no row from which to estimate recall (y) for 'b'" in str(found)
     assert assess(truth, truth, by=by, metrics="recall_gap", positive="b").value > 0.9
 
 

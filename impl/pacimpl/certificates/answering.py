@@ -99,6 +99,9 @@ def _groups(cases: Cases) -> dict[str | None, Any]:
         return {None: np.arange(len(cases.counts))}
     names, codes = cases.categories("group")
     if len(names) > MAX_CLAIMS:
-        raise TooLargeError(f"{len(names):,} groups pass the limit of {MAX_CLAIMS:,} claims.")
+        raise TooLargeError(
+            f"There are {len(names):,} groups, which is past the limit of {MAX_CLAIMS:,} claims. "
+            "Group by a column with fewer values."
+        )
     members = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
     return {names[at]: members[at] for at in sorted(range(len(names)), key=names.__getitem__)}

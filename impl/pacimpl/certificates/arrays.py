@@ -35,19 +35,19 @@ class Predictor(Protocol[_X_contra]):
 class Thresholds:
     """With probability at least 1 - delta, every threshold in `safe` meets every requirement.
 
-    It is true if there is one.
+    It is true in an `if` or an `assert` if some threshold is safe.
     """
 
     safe: tuple[tuple[float, float], ...]
-    """Runs of safe thresholds, each from its lowest to its highest."""
+    """The intervals of safe thresholds, each as its lowest and its highest."""
     step: float | None
     """If not None, only the thresholds on a grid with this step were tested."""
     assessment: Certificate
-    """Of the threshold to use; or, if none is safe, of the one that came nearest."""
+    """The certificate for the threshold to use; or, if none is safe, for the nearest to safe."""
 
     @property
     def threshold(self) -> float | None:
-        """The middle of the longest run."""
+        """The threshold to use: the middle of the longest interval, or None if none is safe."""
         return self.assessment.threshold
 
     def __bool__(self) -> bool:
@@ -76,8 +76,10 @@ def certify(
 ) -> Certificate:
     """Bound a fitted model's error rate, from examples that it was not trained on.
 
-    If these examples chose it from several models, give their number as `candidates`. `predictor`
-    names the model in the certificate. Rows that share a `cluster` count once.
+    The bound holds with probability at least 1 - `delta`. If you used these examples to choose the
+    model from several, give their number as `candidates`. `predictor` names the model in the
+    certificate. Rows with the same `cluster`, such as a patient, may depend on each other, and each
+    cluster has the same weight. `assume` names checks of the rows to skip, such as "copies".
     """
     budget(delta, candidates)
     if isinstance(model, type) or not callable(getattr(model, "predict", None)):
@@ -116,13 +118,33 @@ def assess(
     candidates: int = 1,
     predictor: str = "this model",
 ) -> Certificate:
-    """Limits for `metrics` that hold together, and the verdict of a gate that will `require` all.
+    """Confidence limits for a model's metrics, from held-out cases.
 
-    Give true and predicted labels, or whether each case was `correct`, or its `score`. With a
-    `score_range`, a truth and a prediction are numbers, and the score is their absolute error.
-    A truth and a score give the AUC. If `correct` has a judge's verdicts, `gold` has the true ones
-    on a random sample of rows, and None or NaN on the others. `prevalence` is the positive class's
-    share of new cases, if not as in the test. `count` says how many cases each row stands for.
+    Give the columns `truth` and `prediction`, or `correct`, or `score`. `delta`, `candidates`,
+    `cluster`, `assume` and `predictor` are as for `certify`.
+
+    Parameters
+    ----------
+    truth, prediction : the true and the predicted labels
+        With a `score_range` they are numbers, and the score is their absolute difference.
+    correct : whether the model got each case right
+    gold : the true passes and fails, if `correct` holds an automatic judge's verdicts
+        Give them for a random sample of the rows, and None or NaN for the others.
+    score : a number for each case
+        Alone, it gives a mean or a quantile. With `truth`, it gives the AUC.
+    score_range : the least and the greatest possible score
+    metrics : names such as "recall", "auc" or "p95"
+        Their limits hold together, with probability at least 1 - `delta`.
+    require : requirements such as "recall >= 0.9"
+        The result is true only if the rows show that all of them hold.
+    positive : the positive class
+        Without it, a metric such as recall gets a limit for each class.
+    lower_is_positive : for the AUC, whether positive cases have the lower scores
+    prevalence : the positive class's share of new cases, if it differs from the test's
+    abstain : the prediction that means no answer
+    by : each case's group, to get limits for each group
+    count : how many cases each row stands for
+    sequential : whether the limits must hold however often you add rows and test again
 
     Examples
     --------
@@ -163,10 +185,13 @@ def compare(
     candidates: int = 1,
     predictor: str = "the new model",
 ) -> Certificate:
-    """Its `value` bounds the new model's risk less the baseline's, from the same cases.
+    """An upper limit on the new model's risk minus the baseline's, from the same held-out cases.
 
-    The two columns are predictions of `truth`; or scores in a `score_range`, where higher is better
-    unless it `is_loss`; or else pass and fail. With a `margin`, it is a gate on that difference.
+    The limit is the result's `value`. If it is negative, the new model is shown to be better.
+    With `truth`, the columns `new` and `baseline` are predictions. With only a `score_range`, they
+    are scores, where higher is better unless `is_loss` is true. Otherwise they say whether each
+    case passed. With a `margin`, the result is true only if the new model is shown to be worse by
+    at most that much. The other arguments are as for `assess`.
 
     Examples
     --------
@@ -174,7 +199,7 @@ def compare(
     -0.007988
     """
     if baseline is None:
-        raise ArgumentError("A comparison needs the baseline's column.")
+        raise ArgumentError("baseline must be the old model's column, but it is None.")
     role = "prediction" if truth is not None else "correct" if score_range is None else "score"
     columns = {"truth": truth, role: new, "baseline": baseline, "group": by, "cluster": cluster}
     question = _question(
@@ -202,9 +227,11 @@ def safe_thresholds(
     candidates: int = 1,
     predictor: str = "this score",
 ) -> Thresholds:
-    """The thresholds at which calling each score at or above it positive meets the requirements.
+    """Find the thresholds on a score at which a classifier is shown to meet every requirement.
 
-    If `lower_is_positive`, it is each score at or below it.
+    A case is called `positive` if its score is at or above the threshold; or at or below it, if
+    `lower_is_positive`. A requirement on precision, npv, error, accuracy or f1 is tested on a grid
+    over `score_range`, which is (0, 1) by default. The other arguments are as for `assess`.
 
     Examples
     --------
@@ -234,7 +261,10 @@ def plan(
     delta: Number = 0.05,
     candidates: int = 1,
 ) -> Plan:
-    """The fewest cases on which a model with the error rate `expect` passes with this `power`.
+    """How many test cases are needed to show that an error rate is at most `max_risk`.
+
+    The result's `n` is the least size at which a model whose true error rate is `expect` passes
+    with probability at least `power`. Its `errors` is the most errors that still pass.
 
     Examples
     --------
@@ -258,7 +288,9 @@ def _question(columns: dict[str, Any], is_threshold: bool = False, **asked: Any)
         try:
             asked["score_range"] = tuple(map(float, ends))
         except (TypeError, ValueError, OverflowError):
-            raise ArgumentError("score_range must be a pair of numbers, such as (0, 1).") from None
+            raise ArgumentError(
+                f"score_range must be a pair of numbers, such as (0, 1), not {reprlib.repr(ends)}."
+            ) from None
     question = Question(roles=[role for role in columns if columns[role] is not None], **asked)
     question.check(is_threshold=is_threshold)
     return question

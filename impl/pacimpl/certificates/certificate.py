@@ -25,19 +25,21 @@ __all__ = ["Assessment", "Certificate"]
 
 
 class NotOneBoundError(PacspecError, AttributeError):
-    """The attribute belongs to a single bound on the error rate."""
+    """The attribute exists only on a certificate whose one claim is a bound on the error rate."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Certificate:
-    """Claims about one model. With probability at least 1 - delta, those of a report all hold.
+    """Confidence limits for one model, with the counts and the premises on which they rest.
 
-    A gate is wrongly met with probability at most delta, and only then is the certificate true.
-    It is given only what was counted. The rest is derived, so it cannot disagree.
+    With probability at least 1 - delta, all the limits that have no requirement hold together.
+    Requirements form a gate, which is wrongly met with probability at most delta. A certificate is
+    true in an `if` or an `assert` only if its gate is met.
 
-    The constructor makes one bound on the error rate, from a method's counts. `require` puts it
-    under a gate. `where` names the rows that were chosen, `recoding` how labels were read, and
-    `cluster` what each example stands for. `assess` and `compare` make the other claims.
+    `certify`, `assess`, `compare` and `CertifiedClassifier` make certificates. The constructor is
+    for counts that you already have, and makes one bound on the error rate. `require` gives it a
+    requirement, such as "error <= 0.05". Three texts go into its sentence: `where` says which rows
+    were selected, `recoding` how labels were recoded, and `cluster` what one example stands for.
 
     Examples
     --------
@@ -47,24 +49,25 @@ class Certificate:
 
     claims: tuple[Claim, ...]
     delta: Fraction = Fraction(1, 20)
-    """The whole chance that the guarantee fails."""
+    """The total chance that the guarantee fails."""
     candidates: int = 1
     """How many predictors or methods this one was chosen from, on the same examples."""
     predictor: str = "this model"
     """Which predictor is covered, in words."""
     warnings: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
-    """The premises whose checks were overridden."""
+    """The premises that the user assumed, in place of our checks of the rows."""
     assumptions: tuple[str, ...] = ()
-    """Premises beyond those of the statements."""
+    """The premises that the metrics and options add to those of the theorems."""
     words: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """The sentence's names for the population, such as `where` and `cluster`."""
+    """Phrases that the sentence uses to say which cases are covered, such as `where`."""
     cuts: Cuts | None = None
+    """The safe thresholds, if a threshold was chosen."""
     data: Mapping[str, Json] = field(default_factory=dict, hash=False)
-    """The hash of the data, how they were read, and what was asked."""
+    """The hash of the data, how they were read, and the metrics and options."""
     date: str | None = field(default=None, compare=False)
     version: int = field(default=storage.VERSION, compare=False)
-    """Of the stored form. One that was opened keeps its version, whose rules it was made by."""
+    """The version of the stored format. A certificate that was loaded keeps its file's."""
     earlier_wordings: tuple[Mapping[str, Json], ...] = field(default=(), compare=False)
     """The fields of an opened file that this release words differently, as the file had them.
 
@@ -87,13 +90,14 @@ class Certificate:
         assumed: Iterable[str] = (),
         data: Mapping[str, Json] | None = None,
     ) -> None:
-        exact = kinds.admitted(method, counts)
+        exact = kinds.checked_counts(method, counts)
         delta, candidates = budget(delta, candidates)
         claim = Claim("error", "upper", delta / candidates, method, exact)
         if needs := requirements(_texts(require)):
             if [(each.metric, each.side) for each in needs] != [("error", "upper")]:
                 raise ArgumentError(
-                    'The gate on an error rate must be one requirement, such as "error <= 0.05".'
+                    'require must be one upper limit on the error rate, such as "error <= 0.05", '
+                    f"but it is {' and '.join(map(str, needs))}. For other metrics, use assess."
                 )
             opposite = claim.delta if method == "holdout" else None
             claim = replace(claim, target=needs[0].target, opposite_delta=opposite)
@@ -130,11 +134,11 @@ class Certificate:
         shares = [x.delta for x in self.claims if x.target is None or self.cuts is not None]
         most = max([sum(shares), *(each.delta for each in self.claims)])
         if not self.claims or most > self.delta / self.candidates:
-            raise PremiseError("The claims' shares do not fit within delta.")
+            raise PremiseError("The deltas of the claims add up to more than the certificate's.")
 
     @property
     def verdict(self) -> Literal["met", "missed"] | None:
-        """None if there is no gate. Only "met" is true."""
+        """Whether all requirements are met, or None if there are none. Only "met" is true."""
         gate = [each for each in self.claims if each.target is not None]
         if not gate:
             return None
@@ -144,13 +148,14 @@ class Certificate:
     def __bool__(self) -> bool:
         if self.verdict is None:
             raise ArgumentError(
-                "A certificate without a gate is neither true nor false. Give it one, as "
-                'require=["error <= 0.05"], or compare its value.'
+                "A certificate without a requirement is neither true nor false. Give one, such as "
+                'require=["error <= 0.05"], or compare its `value` with a number.'
             )
         return bool(self.verdict)
 
     @property
     def requirements(self) -> list[str]:
+        """The requirements of the gate, such as "recall >= 0.9"."""
         return [*dict.fromkeys(str(x.requirement) for x in self.claims if x.requirement)]
 
     @property
@@ -167,12 +172,12 @@ class Certificate:
 
     @property
     def sentence(self) -> str:
-        """What may be quoted, with the population that it is about."""
+        """The guarantee in words that are safe to quote, with the cases that it covers."""
         return sentence.sentence(self)
 
     @property
     def premises(self) -> tuple[str, ...]:
-        """What must be true for the guarantee to hold, and no count can show."""
+        """What must be true for the guarantee to hold, such as that the rows are independent."""
         return sentence.premises(self)
 
     @property
@@ -190,7 +195,10 @@ class Certificate:
     def risk(self) -> float:
         """The bound on the error rate, rounded up, if that is the only claim."""
         if [(each.metric, each.side) for each in self.claims] != [("error", "upper")]:
-            raise NotOneBoundError("This is not one bound on the error rate. See its claims.")
+            raise NotOneBoundError(
+                "Only a certificate with a single bound on the error rate has a risk. This one has "
+                f"limits for {self._metrics}, which are in its `claims`."
+            )
         return self.value
 
     @property
@@ -200,7 +208,7 @@ class Certificate:
 
     @property
     def counts(self) -> Counts:
-        """All that the bound takes from the data and the method's settings, exactly."""
+        """The exact numbers from which the bound is computed, such as `errors` and `n`."""
         _ = self._derivation
         return cast(Counts, dict(self.claims[0].counts))
 
@@ -226,7 +234,7 @@ class Certificate:
 
     @property
     def spending(self) -> dict[str, Fraction]:
-        """How delta was spent: each purpose, with its share."""
+        """How delta is divided by the union bound: each purpose, with its share."""
         shares = dict(self._derivation.spending)
         if self.candidates > 1:
             shares["the other candidates"] = self.delta - self.delta / self.candidates
@@ -235,25 +243,37 @@ class Certificate:
     @property
     def _derivation(self) -> Derivation:
         if (found := self.claims[0].derived.derivation) is None:
-            raise NotOneBoundError("This is not one bound from a count of errors. See its claims.")
+            raise NotOneBoundError(
+                "Only a certificate from a single count of errors has this attribute. This one has "
+                f"limits for {self._metrics}, which are in its `claims`."
+            )
         return found
+
+    @property
+    def _metrics(self) -> str:
+        return ", ".join(dict.fromkeys(each.metric for each in self.claims))
 
     def to_dict(self) -> dict[str, Json]:
         """The JSON object of `to_json`."""
         return stored_form.fields_of(self)
 
     def to_json(self) -> str:
-        """The stored form, which `from_json` and `pacspec confirm` compute again."""
+        """The certificate as JSON text, which `from_json` and `pacspec confirm` can check."""
         stored_form.check_size(self)
         return storage.written(self.to_dict())
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `to_json` to a file, which appears whole or not at all."""
         with replacing(path) as scratch:
             scratch.write_text(self.to_json(), encoding="utf-8")
 
     @staticmethod
     def from_json(text: str | bytes) -> "Certificate":
-        """The certificate in this text, provided that all it says follows from its counts."""
+        """Read a stored certificate, and check it by computing its limits again.
+
+        Raises `RejectedCertificateError` if it does not follow from its counts, and
+        `UnreadableCertificateError` if the text is not a certificate that this release can read.
+        """
         return stored_form.confirmed(text, Certificate._of)[0]
 
     @staticmethod
@@ -272,7 +292,7 @@ class Certificate:
 
 
 Assessment = Certificate
-"""What `assess` and `compare` return is a certificate like any other."""
+"""Another name for `Certificate`."""
 
 
 def _texts(texts: Iterable[str]) -> tuple[str, ...]:

@@ -10,7 +10,10 @@ from pacimpl.certificates.wording import outward, printable, share
 if TYPE_CHECKING:
     from pacimpl.certificates.certificate import Certificate
 
-_ALONE = "Under the gate, each limit holds alone, so quote the requirements and not those limits."
+_ALONE = (
+    "Each limit with a requirement holds by itself, but they may not all hold together. So quote "
+    "the requirements, and not these limits."
+)
 _MOST_IN_ONE_LINE = 10
 _MOST_DETAILS = 10
 
@@ -59,9 +62,9 @@ def below_table(certificate: "Certificate") -> list[str]:
         counts = certificate.counts
         unit = "clusters" if "cluster" in certificate.words else "rows"
         return [
-            f"The model was drawn from {len(counts['all_n'])}, and trained on the other "
-            f"{counts['trained_on']:,} {unit}. It was picked for doing well here, so quote the "
-            "bound."
+            f"This model was drawn from {len(counts['all_n'])} that were tested, and was trained "
+            f"on {counts['trained_on']:,} other {unit}. The draw favours those that tested well, "
+            "so quote the limit, and not the observed rate."
         ]
     is_lone = len(certificate.claims) == 1 and certificate.cuts is None
     said = [_ALONE] if certificate.requirements and not is_lone else []
@@ -80,7 +83,10 @@ def _detail(claim: Claim) -> str | None:
     rate = rate_of(claim.metric) if claim.kind == "gap" else "recall"
     about = "".join(f" ({each})" for each in (claim.label, claim.group) if each)
     if empty := [name for name, _, rows in strata if not rows]:
-        return f"No row shows {rate}{about} for {empty[0]!r}, so it is taken at its worst."
+        return (
+            f"There is no row from which to estimate {rate}{about} for {empty[0]!r}, so the limit "
+            "assumes the worst value."
+        )
     if claim.kind != "gap":
         return None
     low, *_, high = (

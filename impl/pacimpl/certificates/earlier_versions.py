@@ -98,7 +98,7 @@ def population(derived: dict[str, Any], values: dict[str, Any]) -> dict[str, Any
     stored = {"words": {name: values["words"].get(name) for name in ("cases", "cluster")}}
     cases = "cases that are answered" if "cases" in words else None  # As it was worded then.
     ours = {"words": {"cases": cases, "cluster": words.get("cluster")}}
-    require_equal(stored, ours, "The certificate does not answer its own question")
+    require_equal(stored, ours, "The certificate's words do not match the options that it records")
     return derived | {"words": words}
 
 

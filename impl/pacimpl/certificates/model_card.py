@@ -41,7 +41,8 @@ class Card(NamedTuple):
             text and BEGIN not in text and not _UNMARKED.search(text)
         ):
             raise OutputError(
-                f"Cannot add a section to {path}: it is not named as a Markdown file."
+                f"Cannot add a section to {path}: it is not named as a Markdown file. Give a name "
+                "that ends in .md."
             )
         markers = list(_MARKER.finditer(text))
         if [each[1] for each in markers] == [BEGIN, END]:

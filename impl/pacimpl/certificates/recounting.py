@@ -11,8 +11,8 @@ from pacimpl.certificates.stored_form import fields_of, question_in
 from pacimpl.tables import read_again
 from pacspec import ArgumentError, DataError, PremiseError
 
-_OTHER_ANSWER = "The table gives another certificate"
-_OTHER_FILE = "The table is not the very file that was certified, but it gives the same counts."
+_OTHER_ANSWER = "The table gives a different certificate"
+_OTHER_FILE = "The table's hash is not the stored one, but the table gives the same counts."
 
 
 def recount(
@@ -22,7 +22,10 @@ def recount(
     record = dict(found.data)
     question = question_in(record)
     if question is None or not record["columns"]:
-        raise ArgumentError("This certificate does not say how a table was counted for it.")
+        raise ArgumentError(
+            "--data cannot be used with a certificate from fit or from Python, which does not "
+            "record how a table was read. Leave out --data."
+        )
     cases = read_again(table, record, truth_file, baseline_file)
     notes = [] if cases.sha256 == record.get("sha256") else [_OTHER_FILE]
     is_old = found.version <= earlier_versions.LAST
@@ -30,7 +33,7 @@ def recount(
     is_checked = not (is_old and found.warnings)
     try:
         if sorted(question.roles) != sorted(cases.cells):
-            raise DataError("Its columns are not those of its question.")
+            raise DataError("The stored columns do not match the stored metrics and options.")
         question.check(is_threshold=question.is_threshold)
         settings = found.delta, found.candidates, found.predictor
         again = answer(cases, question, *settings, checks_premises=is_checked, stored=found.claims)

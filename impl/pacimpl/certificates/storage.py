@@ -122,7 +122,10 @@ def parsed(text: str | bytes) -> dict[str, Any]:
     if not isinstance(version, Decimal):
         raise unreadable("its version is not a number")
     if version not in range(1, VERSION + 1):
-        raise unreadable(f"it has version {version!s:.20}, and this release reads 1 to {VERSION}")
+        raise unreadable(
+            f"it has version {version!s:.20}, and this release reads 1 to {VERSION}. A later "
+            "release of pacspec may read it"
+        )
     return found
 
 

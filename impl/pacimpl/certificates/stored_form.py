@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from pacimpl.certificates.certificate import Certificate
 
 _NOT_FROM_COUNTS = "The certificate does not follow from its counts"
-_NOT_AS_ASKED = "The certificate does not answer its own question"
+_NOT_AS_ASKED = "The certificate's claims do not match the metrics and options that it records"
 # These are compared even where we would not write them.
 _OPTIONAL = {"verdict", "status", "safe", "step", "nearest", "errors", "n", "counts", "vacuous"}
 _BYTES_OF_A_CLAIM = 700
@@ -184,12 +184,16 @@ def confirmed(
     except (TooLargeError, UnreadableCertificateError, RejectedCertificateError):
         raise
     except (PacspecError, TypeError, ValueError, ArithmeticError, LookupError) as error:
-        raise RejectedCertificateError(f"The certificate's counts give no bound: {error}") from None
+        raise RejectedCertificateError(
+            f"No bound can be computed from the stored counts: {error}"
+        ) from None
     if claimed.get("verdict") is None:
         claimed["verdict"] = derived.get("verdict")
     known, notes = derived.keys() | _OPTIONAL | {"earlier_wordings"}, []
     if others := sorted(claimed.keys() - known - {"notes"}):
-        notes.append(f"These fields are no part of it, and were not checked: {quoted(others)}.")
+        notes.append(
+            f"These fields are not part of a certificate, and were not checked: {quoted(others)}."
+        )
     claimed = {name: each for name, each in claimed.items() if name in known}
     wordings = claimed.pop("earlier_wordings", [])
     reworded = rewording.reworded(claimed, derived)
@@ -213,7 +217,7 @@ def question_in(data: dict[str, Any]) -> Question | None:
         question = TypeAdapter(Question).validate_python(asked)
         TypeAdapter(dict[str, str | list[str]]).validate_python(data["columns"])
     except (KeyError, TypeError, ValidationError):
-        raise storage.unreadable("its record of the data is damaged") from None
+        raise storage.unreadable("its field 'data' is damaged") from None
     return question if question.roles else None
 
 
@@ -237,7 +241,9 @@ def _values(fields: dict[str, Any]) -> dict[str, Any]:
     if question is not None:
         return values | _as_asked(values, question)
     if found.version > earlier_versions.LAST and claims[0].kind not in kinds.KINDS:
-        raise RejectedCertificateError("The certificate does not say what was asked.")
+        raise RejectedCertificateError(
+            "The certificate lacks the record of its metrics and options, in data.question."
+        )
     return values
 
 
@@ -247,13 +253,15 @@ def _claim(found: _StoredClaim, plain: dict[str, Any]) -> Claim:
     assert delta is not None
     if found.kind in kinds.KINDS:
         exact = storage.validated({"counts": found.counts}, _MethodCounts).counts
-        counts = kinds.admitted(found.kind, exact)
+        counts = kinds.checked_counts(found.kind, exact)
         own = delta if found.kind == "holdout" and target is not None else None
         return Claim("error", "upper", delta, found.kind, counts, None, None, target, own)
     if found.kind not in limits.KINDS:
         raise storage.unreadable(f"this release has no method or kind {quoted(found.kind)}")
     if found.statement not in limits.KINDS[found.kind]:
-        raise RejectedCertificateError(f"{quoted(found.statement)} bounds no {found.kind}.")
+        raise RejectedCertificateError(
+            f"The statement {quoted(found.statement)} gives no limit of the kind {found.kind!r}."
+        )
     prevalence = None if found.prevalence is None else float(plain["prevalence"])
     if found.kind in limits.STRATIFIED:
         is_possible = prevalence == counts.get("prevalence")
@@ -261,7 +269,9 @@ def _claim(found: _StoredClaim, plain: dict[str, Any]) -> Claim:
         is_seen = among(found.metric) == "prediction"
         is_possible = prevalence is None or (is_seen and 0 <= prevalence <= 1)
     if not is_possible:
-        raise RejectedCertificateError(f"{prevalence} is no prevalence for {quoted(found.metric)}.")
+        raise RejectedCertificateError(
+            f"The claim about {quoted(found.metric)} cannot have the prevalence {prevalence}."
+        )
     metric = metric_named(found.metric)
     require_equal({"level": counts.get("level")}, {"level": quantile_level(metric)}, _NOT_AS_ASKED)
     about = found.label, found.group, target, opposite, prevalence, found.statement
@@ -277,7 +287,9 @@ def _cuts(
     chosen: Any = plain["threshold"] if is_met else plain.get("nearest")
     safe = tuple((float(low), float(high)) for low, high in plain["safe"])
     if is_met != bool(safe) or (is_met and not any(a <= chosen <= b for a, b in safe)):
-        raise RejectedCertificateError("The safe thresholds do not agree with the gate.")
+        raise RejectedCertificateError(
+            "The stored safe thresholds contradict the chosen threshold or the verdict."
+        )
     is_lower = question is not None and question.lower_is_positive
     return Cuts(None if chosen is None else float(chosen), safe, plain.get("step"), is_lower)
 

@@ -6,8 +6,9 @@ import sys
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from pacimpl.cli.arguments import option
 from pacimpl.cli.reports import Report, printable, section, wrapped
 from pacimpl.files import check_replaceable
 from pacspec import ArgumentError
@@ -16,15 +17,22 @@ if TYPE_CHECKING:
     from pacimpl.fitting.stored.model import Model
     from pacimpl.tables import Table
 
+Output = Annotated[
+    str | None, option("FILE", "Write the labelled rows here as CSV, and not to standard output.")
+]
+
 _MOST_SHOWN = 5
 
 
 def check_output(output: str | None, as_json: bool) -> None:
     """Before the work, so that a slip costs no time."""
     if as_json and output == "-":
-        raise ArgumentError("--json holds the predictions already. Give --output a file.")
+        raise ArgumentError(
+            "--json and '--output -' would both print to standard output. Give --output a file, or "
+            "leave it out, since the JSON includes the predictions."
+        )
     if output and Path(output).suffix.lower() in (".xlsx", ".xls", ".parquet", ".tsv"):
-        raise ArgumentError(f"--output writes CSV, so {output} would be misnamed.")
+        raise ArgumentError(f"--output writes CSV, so {output} would be misnamed. End it in .csv.")
     if output not in (None, "-"):
         check_replaceable(str(output), "a table of predicted labels", _ends_in_predictions)
 

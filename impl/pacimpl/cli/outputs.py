@@ -16,12 +16,14 @@ from pacspec.core.syntax.parser import parse_number
 if TYPE_CHECKING:
     from pacimpl import Certificate
 
-Delta = Annotated[str, option("D", "The chance that the guarantee fails.")]
-Candidates = Annotated[str, option("J", "How many models you chose among on these rows.")]
-MaxRisk = Annotated[str | None, option("P", 'The same as --require "error <= P".')]
+Delta = Annotated[str, option("D", "The chance that the guarantee fails; 0.05 is 95% confidence.")]
+Candidates = Annotated[str, option("J", "If you used these rows to choose among J models, give J.")]
+MaxRisk = Annotated[
+    str | None, option("P", "Exit with 1 unless the error rate is shown to be at most P.")
+]
 Save = Annotated[str | None, option("FILE", "Store the certificate as JSON.")]
 ReportFile = Annotated[
-    str | None, option("FILE", "Write a section of a model card in Markdown, and keep the rest.")
+    str | None, option("FILE", "Write the result as one section of this Markdown model card.")
 ]
 Plot = Annotated[str | None, option("FILE", "Draw the limits, as .png, .svg or .pdf.")]
 
@@ -66,11 +68,11 @@ def report_of(certificate: "Certificate", notes: Sequence[str] = ()) -> Report:
 def _derivation(certificate: "Certificate") -> list[str]:
     if certificate.method == "claims":
         return []
-    spent = [f"{shown(share)} on {purpose}" for purpose, share in certificate.spending.items()]
+    spent = [f"{shown(share)} for {purpose}" for purpose, share in certificate.spending.items()]
     return [
-        wrapped(f"Counted by {certificate.method}: {_named(certificate.counts)}"),
+        wrapped(f"Method: {certificate.method}, with {_named(certificate.counts)}"),
         wrapped(f"Statement: {certificate.statement.name}({_named(certificate.arguments)})"),
-        *section(f"Spending delta = {shown(certificate.delta)}:", spent),
+        *section(f"Shares of delta = {shown(certificate.delta)}:", spent),
     ]
 
 
@@ -97,8 +99,8 @@ def _advice(certificate: "Certificate") -> tuple[list[str], dict[str, int | None
         advice = []
     elif observed >= claim.target:
         advice = [
-            "The observed rate is no lower than the target, but the true one may be. Fresh rows "
-            "could pass only if it is: see pacspec plan."
+            "The observed error rate is not below the target, so a larger test is likely to pass "
+            "only if the true rate is lower than was observed. See pacspec plan."
         ]
     else:
         try:
@@ -106,12 +108,12 @@ def _advice(certificate: "Certificate") -> tuple[list[str], dict[str, int | None
                 risk=observed, max_risk=claim.target, power=_POWER, delta=claim.delta
             ).n
             advice = [
-                f"If the true rate is the observed one, {rows:,} fresh rows pass {_POWER * 100}% "
-                "of the time. Adding to these until the gate is met voids the guarantee, unless "
-                "every look is --sequential."
+                f"If the true error rate equals the observed one, a new test of {rows:,} rows "
+                f"passes {_POWER * 100}% of the time. Adding rows to this test until it passes "
+                "voids the guarantee, unless every run uses --sequential."
             ]
         except PacspecError:
-            advice = ["The observed rate is too near the target to plan a test."]
+            advice = ["The observed rate is too near the target to say how large a test must be."]
     return advice, {"rows_for_power": rows}
 
 

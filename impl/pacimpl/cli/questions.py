@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pacimpl.certificates.claims.question import Question
     from pacimpl.tables import Cases
 
+Truth = Annotated[str | None, option("COL", "The column of true labels.")]
 Predictor = Annotated[str | None, option("NAME", "What to call the model.")]
 Require = Annotated[
     list[str] | None,

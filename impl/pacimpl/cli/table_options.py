@@ -17,12 +17,18 @@ TablePath = Annotated[
 _OPTIONS: dict[str, Any] = {
     "where": Annotated[
         list[str] | None,
-        option("COL=VALUE", "Use only such rows, or with != only the others; repeatable."),
+        option(
+            "COL=VALUE",
+            "Use only the rows with this value, or with != only the others; repeatable.",
+        ),
     ],
     "map": Annotated[
-        list[str] | None, option("[COL:]FROM=TO", "Read a label or grade as another; repeatable.")
+        list[str] | None,
+        option("[COL:]FROM=TO", "Replace the label or grade FROM by TO; repeatable."),
     ],
-    "count": Annotated[str | None, option("COL", "How many cases each row stands for.")],
+    "count": Annotated[
+        str | None, option("COL", "A column that says how many cases each row stands for.")
+    ],
     "id": Annotated[
         list[str] | None, option("COL", "The column that tells one case from another; repeatable.")
     ],
@@ -32,11 +38,14 @@ _OPTIONS: dict[str, Any] = {
     "assume": Annotated[
         list[str] | None,
         option(
-            "CHECK", f"Override a check; the certificate says so. One of {', '.join(ASSUMPTIONS)}."
+            "CHECK",
+            "Skip one check of the rows, and say so in the certificate; repeatable. The checks "
+            f"are {', '.join(ASSUMPTIONS)}.",
         ),
     ],
     "truth_file": Annotated[
-        str | None, option("FILE", "The table with the truth; joined on --id, or else by line.")
+        str | None,
+        option("FILE", "A second table with the true labels; joined on --id, or else by line."),
     ],
     "header": Annotated[
         bool | None,
@@ -46,9 +55,9 @@ _OPTIONS: dict[str, Any] = {
         ),
     ],
     "separator": Annotated[str | None, option("MARK", "What separates cells, such as ; or tab.")],
-    "decimal": Annotated[str | None, option("MARK", "The decimal mark, . or ,")],
+    "decimal": Annotated[str | None, option("MARK", "The decimal mark: a point or a comma.")],
     "sheet": Annotated[
-        str | None, option("NAME", "Which sheet of a workbook, or which list in JSON.")
+        str | None, option("NAME", "The sheet of a workbook, or the list in a JSON file, to read.")
     ],
     "encoding": Annotated[str | None, option("NAME", "The text encoding, such as cp1250.")],
     "similar_labels": Annotated[

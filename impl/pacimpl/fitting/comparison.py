@@ -7,7 +7,7 @@ import math
 import warnings
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import sklearn
@@ -33,7 +33,7 @@ from pacspec import DataError, PacspecError
 _ANY_MODEL = ("lottery", "holdout", "pick_to_learn")
 _SLOW = ("pick_to_learn", "compression", "occam")
 _SLOW_CELLS = 20_000
-_LECTURES = {"rademacher_l2": 2, "rademacher_l1": 1}
+_RADEMACHER_NORMS: dict[str, Literal[1, 2]] = {"rademacher_l2": 2, "rademacher_l1": 1}
 _SMALL_ROWS, _SMALL_CELLS = 10_000, 300_000
 _CLUSTERED_ROWS = 5000
 _MAX_FEATURE_ENTRIES = 2 * 10**7
@@ -49,7 +49,7 @@ class MethodResult:
     """Its share."""
     risk: float | None = None
     fitted: CertifiedClassifier | None = None
-    """None for the lectures' bounds, which are for comparison."""
+    """None for the Rademacher bounds, which are only for comparison."""
     refusal: str | None = None
 
 
@@ -84,11 +84,13 @@ class SideBySide:
             warnings.simplefilter("ignore", ConvergenceWarning)
             if method is not None:
                 return [self._result(method)]
-            return [self._result_or_refusal(name) for name in [*METHODS, *_LECTURES]]
+            return [self._result_or_refusal(name) for name in [*METHODS, *_RADEMACHER_NORMS]]
 
     def _result_or_refusal(self, name: str) -> MethodResult:
         reason = "Not run, since it is slow on a table of this size."
-        if (name not in _SLOW or self._is_tiny) and (name not in _LECTURES or self._is_small):
+        if (name not in _SLOW or self._is_tiny) and (
+            name not in _RADEMACHER_NORMS or self._is_small
+        ):
             try:
                 return self._result(name)
             except PacspecError as error:
@@ -99,7 +101,7 @@ class SideBySide:
     def _result(self, method: Any) -> MethodResult:
         name, model = self._model(method)
         entry = MethodResult(method, name, self._delta / self._candidates)
-        if method in _LECTURES:
+        if method in _RADEMACHER_NORMS:
             return replace(entry, risk=self._hinge_bound(model, entry.delta))
         rows, is_boolean = self._rows, method == "occam"
         thresholds = min(self._levels, 15 if self._is_small else 7)
@@ -120,8 +122,10 @@ class SideBySide:
         return replace(entry, risk=fitted.certificate_.risk, fitted=fitted)
 
     def _model(self, method: str) -> tuple[str, Any]:
-        if method in _LECTURES:
-            ball = BallClassifier(norm=_LECTURES[method], radius="srm", base_radius=1, max_iter=15)
+        if method in _RADEMACHER_NORMS:
+            ball = BallClassifier(
+                norm=_RADEMACHER_NORMS[method], radius="srm", base_radius=1, max_iter=15
+            )
             return "hinge minimiser", ball
         if method == "occam" and self._is_small:
             return "decision list", DecisionListLearner()
@@ -135,7 +139,7 @@ class SideBySide:
         return "logistic model", logistic_model(max_iter=1000)
 
     def _hinge_bound(self, model: Any, delta: Fraction) -> float:
-        """The lectures' bound on the mean hinge loss, which is never below the error rate."""
+        """The Rademacher bound on the mean hinge loss, which is never below the error rate."""
         source = generator(self._seed)
         if self._cluster is None:
             rows = self._rows[source.permutation(len(self._rows))]

@@ -31,7 +31,7 @@ _PLUMBING = ("base", "model_selection", "pipeline", "utils")
 
 
 def check_enclosing(model: Any) -> tuple[int, list[str]]:
-    """How many settings the searches round this model chose it from, and any warnings."""
+    """How many settings the searches around this model chose it from, and any warnings."""
     choices, warnings = 1, []
     for caller in _enclosing(model):
         name = type(caller).__name__
@@ -98,6 +98,7 @@ def _enclosing(model: Any) -> Iterator[Any]:
         frame = frame.f_back
     if helper:
         raise PremiseError(
-            f"No guarantee: an estimator of sklearn.{helper} sent this fit to a worker, where what "
-            "was done with the rows cannot be seen. Leave its n_jobs unset, or put it inside."
+            f"No guarantee: an estimator of sklearn.{helper} runs this fit in a parallel worker, "
+            "which hides what it did with the rows. Leave its n_jobs unset, or put it inside "
+            "CertifiedClassifier."
         )

@@ -79,26 +79,30 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
     ----------
     estimator : a scikit-learn classifier or pipeline
     method : default "auto"
-        "lottery", "holdout" and "pick_to_learn" take any estimator. "compression" takes the
-        perceptron and SVMs; "occam" conjunctions, decision lists and trees; "vc", "margin" and
-        "pac_bayes" linear models. "all" divides delta among those but the lottery that take the
-        estimator, and keeps the least bound. "auto" is the lottery, which is nearly always the
-        tightest. A setting that the method has no use for is refused.
+        How the bound is obtained. "auto" is "lottery", which is nearly always the tightest: it
+        tests a model on each of many splits, and draws one of the best. "holdout" uses one split.
+        "pick_to_learn" adds misclassified rows to the training set until none is left. These three
+        take any estimator. "compression" takes the perceptron and SVMs. "occam" takes conjunctions,
+        decision lists and trees. "vc", "margin" and "pac_bayes" take linear models. "all" runs each
+        method that takes the estimator, except the lottery, at an equal share of delta, and keeps
+        the lowest bound. A setting that the method has no use for is refused.
     delta : default 0.05
+        The chance that the bound fails.
     candidates : default 1
-        How many fits on these rows you will choose among, all settled beforehand.
+        If you will choose among several fits on these rows, their number. Fix them all beforehand.
     base_fraction : default 1/2 for "pick_to_learn", and otherwise 0
-        The share of rows that is trained on but not certified. Under "compression", "occam" and
-        the linear methods, a pipeline's earlier steps are fitted on these rows alone.
+        The share of rows that may be trained on freely, and that do not count towards the bound.
+        Under "compression", "occam" and the linear methods,
+        a pipeline's earlier steps are fitted on these rows alone.
     holdout_fraction : default 0.3
         The share of rows that "holdout" tests on.
     max_picks : default 1000
-        Where "pick_to_learn" stops. Each error that remains then counts as a pick.
+        The most rows that "pick_to_learn" adds. Each error that then remains counts as one more.
     labels : optional
-        Every label that can occur. Without it, "occam" and the linear methods leave a few rows
-        uncertified, and take the labels from those.
+        Every label that can occur. Without it, "occam" and the linear methods take the labels from
+        a few rows, which then do not count towards the bound.
     shuffle : default True
-        If False, the base rows are the first, and the rows must be in random order already.
+        If False, the rows must be in random order already, and `base_fraction` takes the first.
     random_state : int, RandomState or None, default 0
         Shuffles the rows, and seeds whatever in the estimator has no seed. Trying several and
         keeping the best voids the guarantee.
@@ -107,7 +111,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
     n_jobs : optional
         The most workers to use. Only the lottery uses more than one, with the same result.
     assume : names of checks, such as ["copies"]
-        Overrides these checks of the rows. The certificate's sentence states each assumption.
+        Skips these checks of the rows. The certificate's sentence states each assumption.
 
     Attributes
     ----------
@@ -180,14 +184,14 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
         bases = {name: self._base(name, len(task.rows)) for name in wanted}
         refusals: dict[str, PacspecError] = {}
         for name in wanted:
-            with _noting(refusals, name):
+            with _recording_refusal(refusals, name):
                 METHODS[name].check(task.estimator, has_base=bases[name] > 0)
         # Counted before any row is looked at. A method that refuses later has had its share.
         accepted = [name for name in wanted if name not in refusals]
         candidates *= len(accepted)
         predictors, certificates = {}, {}
         for name in accepted:
-            with _noting(refusals, name):
+            with _recording_refusal(refusals, name):
                 own = replace(task, base=bases[name], delta=delta / candidates)
                 found = METHODS[name].learn(own)
                 predicted = check_row_by_row(found.predictor.predict, task.rows, "the model")
@@ -209,7 +213,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
                 )
         if not certificates:
             name = (accepted or wanted)[0]
-            raise _reworded(refusals[name], name)
+            raise _with_method_name(refusals[name], name)
 
         best = min(certificates, key=lambda name: certificates[name].risk)
         self._match_features(X, reset=True)
@@ -225,7 +229,10 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
 
     @_if_the_estimator_has_it
     def predict_proba(self, X: Examples) -> NDArray[np.floating]:
-        """The model's own, which the certificate does not cover. An unseen class has 0."""
+        """The model's class probabilities, which the certificate does not cover.
+
+        A class that its training rows lacked has probability 0.
+        """
         known = self._passed_on("predict_proba", X)
         table = np.zeros((len(known), len(self.classes_)), known.dtype)
         table[:, np.searchsorted(self.classes_, self.estimator_.classes_)] = known
@@ -233,7 +240,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
 
     @_if_the_estimator_has_it
     def decision_function(self, X: Examples) -> NDArray[np.floating]:
-        """The model's own, which the certificate does not cover."""
+        """The model's scores, which the certificate does not cover."""
         scores = self._passed_on("decision_function", X)
         if len(self.estimator_.classes_) < len(self.classes_):
             raise DataError("The model's training rows lacked a class, so it has no score for it.")
@@ -249,7 +256,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
     def _wanted(self) -> list[str]:
         if not isinstance(self.method, str) or self.method not in ("auto", "all", *METHODS):
             raise DataError(
-                f"There is no method {reprlib.repr(self.method)}, only: auto, all, "
+                f"There is no method {reprlib.repr(self.method)}. The methods are auto, all, "
                 f"{', '.join(METHODS)}." + suggestion(str(self.method), METHODS)
             )
         wanted = ["lottery" if self.method == "auto" else str(self.method)]
@@ -259,7 +266,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
             if getattr(self, name) != default and not set(wanted) & set(methods):
                 raise ArgumentError(
                     f"method={self.method!r} has no use for {name}. Leave it unset, or choose one "
-                    f"of the methods that have: {', '.join(methods)}."
+                    f"of the methods that use it: {', '.join(methods)}."
                 )
         return wanted
 
@@ -307,7 +314,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
 
 
 @contextmanager
-def _noting(refusals: dict[str, PacspecError], method: str) -> Iterator[None]:
+def _recording_refusal(refusals: dict[str, PacspecError], method: str) -> Iterator[None]:
     try:
         with inputs.reworded_errors("the estimator failed. "):
             yield
@@ -315,7 +322,7 @@ def _noting(refusals: dict[str, PacspecError], method: str) -> Iterator[None]:
         refusals[method] = error
 
 
-def _reworded(error: PacspecError, method: str) -> PacspecError:
+def _with_method_name(error: PacspecError, method: str) -> PacspecError:
     error.args = (f"No guarantee by {method}: {error}",)
     return error
 
@@ -340,11 +347,17 @@ def _seeded(estimator: Any, seed: int) -> Any:
             f"estimator must be a classifier, such as SVC(), but it is {reprlib.repr(estimator)}."
         )
     if isinstance(last_step(estimator), FrozenEstimator):
-        raise PremiseError("A frozen model cannot be trained. Use certify, on rows new to it.")
+        raise PremiseError(
+            "estimator is a FrozenEstimator, which cannot be trained. For a model that is fitted "
+            "already, use certify, with rows that it has not seen."
+        )
     if hasattr(estimator, "__sklearn_tags__"):
         tags = get_tags(estimator)
         if tags.input_tags.pairwise:
-            raise PremiseError("A precomputed kernel makes the features depend on the other rows.")
+            raise PremiseError(
+                "A precomputed kernel makes each row's features depend on the other rows. Give the "
+                "estimator the raw features and a kernel function."
+            )
         if tags.estimator_type not in ("classifier", None):
             raise ArgumentError(f"estimator must be a classifier, not a {tags.estimator_type}.")
     copy = clone(estimator)

@@ -32,8 +32,8 @@ def check_unfitted(estimator: Any) -> list[str]:
         predicts = any(callable(getattr(type(part), each, None)) for each in _PREDICTING)
         if predicts and _is_fitted(part) and _learns_labels(part, predicts):
             raise PremiseError(
-                f"No guarantee: the {name} inside is fitted already, perhaps on these rows. "
-                "Pass it unfitted. Use certify for a fitted model, on rows that are new to it."
+                f"No guarantee: the {name} inside the estimator is fitted already, perhaps on "
+                "these rows. Pass it unfitted, or use certify with rows that it has not seen."
             )
         if hasattr(type(part), "transform") and _is_fitted(part) and _learns_labels(part, predicts):
             warnings.append(

@@ -68,7 +68,10 @@ def read_training_table(
     inputs, notes, has_id = _inputs(table, role_of, options.decimal)
     _check_size(labels, len(inputs))
     if single := [name for name, count in Counter(labels).items() if count == 1]:
-        notes.append(f"A label of one row only, so perhaps a slip: {reprlib.repr(single)[1:-1]}.")
+        notes.append(
+            "These labels occur in one row only, and may be misspelt: "
+            f"{reprlib.repr(single)[1:-1]}."
+        )
     clusters = None
     if cluster is not None:
         column = table.column(cluster)
@@ -115,10 +118,12 @@ def _inputs(
             has_id = True
         each = Input.of(column, "" if role == "--categorical" else decimal or ".,")
         if 2 * len(each.categories) > len(column.cells) >= _ENOUGH_ROWS:
-            notes.append(f"{place} holds text that seldom repeats, so it adds little.")
+            notes.append(
+                f"{place} holds text that seldom repeats, so the model can learn little from it."
+            )
         inputs.append(each)
     if not inputs:
-        raise DataError(f"{table.name} has no column to learn from, beside the label.")
+        raise DataError(f"{table.name} has no column to learn from, other than the label.")
     return inputs, notes, has_id
 
 
@@ -126,7 +131,10 @@ def _check_size(labels: list[str], columns: int) -> None:
     """Refuse at once what no method could learn from in reasonable time."""
     count, rows = len(set(labels)), len(labels)
     if rows * columns > MAX_CELLS:
-        raise TooLargeError(f"The table is past the limit of {MAX_CELLS:,} cells for fit.")
+        raise TooLargeError(
+            f"The table has {rows:,} rows of {columns:,} features, which is past the limit of "
+            f"{MAX_CELLS:,} cells for fit. Use fewer rows, or leave columns out with --ignore."
+        )
     if count == 1:
         raise DataError(f"Every row has the label {labels[0]!r:.40}, so there is nothing to learn.")
     if count > min(MAX_LABELS, max(10, rows // 2)):

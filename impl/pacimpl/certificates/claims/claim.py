@@ -19,20 +19,29 @@ Status: TypeAlias = Literal["met", "violated", "undecided"]
 
 @dataclass(frozen=True)
 class Claim:
-    """It is given only what was counted. The limit is derived, so it cannot disagree."""
+    """A one-sided confidence limit for one metric, such as a lower limit on a class's recall.
+
+    The limit is computed from the counts when it is first used.
+    """
 
     metric: str
     side: Side
+    """Whether the limit is a lower or an upper one."""
     delta: Fraction
+    """The chance that this limit fails."""
     kind: str
+    """How the limit is computed from the counts."""
     counts: Mapping[str, object] = field(repr=False, hash=False)
     label: str | None = None
     """The class that the metric is about."""
     group: str | None = None
     target: Fraction | None = None
-    """Under a gate, what the limit must meet. Such a limit holds alone, and not with the others."""
+    """The value that the limit is required to meet, if any.
+
+    A limit with a target holds by itself, but need not hold together with the others.
+    """
     opposite_delta: Fraction | None = None
-    """The share of the limit on the other side, which can show a violation or a worse model."""
+    """The delta for the limit on the other side, which can show that the target is violated."""
     prevalence: float | None = None
     """The class's share of the cases, if the metric depends on it: as given, or else as seen."""
     statement: str | None = field(default=None, compare=False, repr=False)
@@ -51,16 +60,17 @@ class Claim:
 
     @property
     def n(self) -> int:
-        """How many rows, or clusters, it rests on."""
+        """How many rows, or clusters, the limit was computed from."""
         return self.derived.n
 
     @property
     def observed(self) -> float | None:
+        """The metric's value on these rows, or None if no row shows it."""
         return self.derived.observed
 
     @property
     def limit(self) -> float:
-        """Rounded outward. It is infinite if there are too few rows for a quantile."""
+        """The confidence limit, rounded outward. For a quantile of too few rows it is infinite."""
         return self.derived.value
 
     @property
@@ -77,7 +87,7 @@ class Claim:
 
     @cached_property
     def status(self) -> Status | None:
-        """None unless it is under a gate."""
+        """Whether the rows show that the target is met, or violated. None if there is no target."""
         if self.target is None:
             return None
         status: Status = "met"

@@ -61,7 +61,7 @@ def quantile(
     """`ranked` has the scores at a few ranks."""
     rank = rank_for(side, delta, n, level)
     if rank is not None and str(rank) not in ranked:
-        raise PremiseError(f"The score of rank {rank} is needed, and was not kept.")
+        raise PremiseError(f"This quantile needs the score of rank {rank}, which is not stored.")
     value = math.inf * (1 if side == "upper" else -1) if rank is None else ranked[str(rank)]
     return Limit(n, observed, float(value), quantiles.exceedance)
 
@@ -85,7 +85,9 @@ def error_rate(method: str, side: Side, delta: Fraction, counts: Mapping[str, An
         raise PremiseError(f"The method {method} gives no lower limit.")
     derived = kinds.KINDS[method](delta=delta, **counts)
     if sum(spent := derived.spending.values()) > delta or any(each <= 0 for each in spent):
-        raise PremiseError(f"The shares that {method} spends do not fit within its delta.")
+        raise PremiseError(
+            f"The shares of delta that {method} uses must be positive, and add up to at most delta."
+        )
     risk = float(derived.statement(**derived.arguments))
     return Limit(n, _share(errors, n), risk, derived.statement, derived)
 

@@ -104,8 +104,9 @@ def metric_named(text: str) -> str:
     if name not in (*IN_UNIT_RANGE, "mean", "difference") and not quantile_level(name):
         raise ArgumentError(
             f"There is no metric {quoted(text)}.{suggestion(name, IN_UNIT_RANGE)} The metrics are "
-            f"the rates {', '.join(RATES)}; the gap between groups in any but f1, as recall_gap; "
-            "balanced_accuracy; and of a score, auc, mean, median and quantiles such as p95."
+            f"the rates {', '.join(RATES)}; the gap between groups in any of those but f1, such as "
+            "recall_gap; balanced_accuracy; and for a score, auc, mean, median and quantiles such "
+            "as p95."
         )
     return name
 
@@ -125,13 +126,13 @@ class Requirement:
 def requirements(texts: Sequence[str]) -> list[Requirement]:
     found = list(dict.fromkeys(map(_requirement, texts)))
     for one, other in combinations(found, 2):
-        a, b = sorted(map(_plainly, (one, other)), key=lambda each: each.side)
+        a, b = sorted(map(_without_complement, (one, other)), key=lambda each: each.side)
         if a.metric == b.metric and a.side != b.side and a.target > b.target:
             raise ArgumentError(f"No model can meet both {one} and {other}.")
     return found
 
 
-def _plainly(need: Requirement) -> Requirement:
+def _without_complement(need: Requirement) -> Requirement:
     if need.metric not in _COMPLEMENTS:
         return need
     return Requirement(_COMPLEMENTS[need.metric], other_side(need.side), 1 - need.target)
@@ -141,7 +142,8 @@ def _requirement(text: str) -> Requirement:
     found = re.fullmatch(r"([^<>=≤≥]+)(>=|<=|≥|≤)([^<>=≤≥%]+)(%?)\s*", str(text))
     if not found:
         raise ArgumentError(
-            f'Write a requirement with >= or <=, as "recall >= 0.9", not as {quoted(text)}.'
+            f"The requirement {quoted(text)} must be a metric, then >= or <=, then a number, "
+            'such as "recall >= 0.9".'
         )
     name, sign, number, percent = found.groups()
     target = as_fraction(parse_number("The target", number)) / (100 if percent else 1)

@@ -71,7 +71,10 @@ class Quantities:
         """Whether each entry has a gold label, and whether that is a pass."""
         cases = self._cases
         if not (has_gold := cases.has_value("gold")).any():
-            raise DataError(f"{cases.place('gold')} is empty. Label a random sample of the rows.")
+            raise DataError(
+                f"{cases.place('gold')} is empty. Fill in the true grade for a random sample of "
+                "the rows."
+            )
         return has_gold, cases.outcomes("gold", may_be_missing=True)
 
     def refuse_invalid(self, harm: str) -> None:
@@ -81,9 +84,10 @@ class Quantities:
             and (invalid := self.labels.codes["prediction"] == INVALID).any()
         ):
             raise DataError(
-                f"Some predictions are not a class, as in row {self._cases.rows[invalid].min()}. "
-                f"{harm} Run the model again there, recode them with --map FROM=TO, or name its "
-                "way of not answering with --abstain."
+                "Some predictions are not one of the classes, as in row "
+                f"{self._cases.rows[invalid].min()}. {harm} Run the model again on those rows, "
+                "recode the predictions with --map FROM=TO, or if they mean that the model gave "
+                "no answer, name them with --abstain."
             )
 
     def is_of(self, label: str) -> Any:

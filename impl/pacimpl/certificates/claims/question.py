@@ -1,4 +1,4 @@
-"""What is asked, and all that follows from it before any row is counted."""
+"""The metrics and options that a user asks for, and the claims that are planned from them."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -37,14 +37,14 @@ _OWN_KINDS = {"balanced_accuracy": "balanced", "auc": "ranking", **dict.fromkeys
 def as_prevalence(value: object) -> float:
     if not 0 < (exact := fraction("prevalence", value)) < 1:
         raise ArgumentError(
-            f"A prevalence lies between 0 and 1, but it is {shown(exact)}. For 2%, write 0.02."
+            f"A prevalence must lie between 0 and 1, but it is {shown(exact)}. For 2%, write 0.02."
         )
     return float(exact)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """It is stored as it is, so that it can be asked again."""
+    """The metrics and options. A certificate stores them, so that `confirm` can count again."""
 
     roles: Sequence[str]
     """Truth and prediction; or correct, with any gold; or score; or truth and score, for an AUC or
@@ -115,19 +115,27 @@ class Question:
         if "baseline" not in self.roles:
             allowed += [{"truth", "score"}, {"correct", "gold"}]
         if "gold" in given and given not in allowed:
-            raise ArgumentError("--gold goes with --correct alone, which has a judge's verdicts.")
-        if given not in ([{"truth", "score"}] if is_threshold else allowed):
             raise ArgumentError(
-                "Give --truth and --prediction, or else --correct, or else --score. In Python, "
-                "leave out the dashes."
+                "--gold needs --correct, the column of the judge's verdicts, and cannot be used "
+                "with --truth, --prediction or --score."
+            )
+        if given not in ([{"truth", "score"}] if is_threshold else allowed):
+            named = " and ".join(f"--{role}" for role in self.roles if role in given)
+            raise ArgumentError(
+                "Give --truth and --prediction, or else --correct, or else --score. You gave "
+                f"{named or 'none of them'}. In Python, the arguments have no dashes."
             )
         ends = self.score_range
         if ends is not None and not (len(ends) == 2 and -1e100 <= ends[0] < ends[1] <= 1e100):
             raise ArgumentError(
-                f"A range is two numbers, the lower first, such as 0:1, not {ends}."
+                "The range must be two numbers between -1e100 and 1e100, the lower first, such as "
+                f"0:1, but it is {ends}."
             )
         if ends is not None and "correct" in self.roles:
-            raise ArgumentError("Pass and fail have no range. For graded answers, use --score.")
+            raise ArgumentError(
+                "--correct holds only passes and fails, so it has no range. Leave out --range, or "
+                "give graded answers as --score."
+            )
         if self.is_loss and not self.is_scored:
             raise ArgumentError(
                 "--loss is for scores. If 1 marks an error, give the column as --score, with "
@@ -140,14 +148,18 @@ class Question:
             )
         if not self.has_labels and (self.positive is not None or self.abstain is not None):
             raise ArgumentError(
-                "A positive class or a label for abstaining needs true and predicted labels."
+                f"--{'abstain' if self.positive is None else 'positive'} needs true and predicted "
+                "labels. Give --truth and --prediction without --range, or leave it out."
             )
         needs = requirements(self.require)
         names = [*self.reported, *(each.metric for each in needs)]
         if is_threshold and (not needs or not set(names) <= RATES.keys() - {"coverage"}):
-            raise ArgumentError('Give requirements on rates, such as "recall >= 0.9".')
+            raise ArgumentError(
+                'A threshold needs requirements on rates, such as --require "recall >= 0.9". '
+                f"The rates are {', '.join(x for x in RATES if x != 'coverage')}."
+            )
         if is_threshold and self.positive is None:
-            raise ArgumentError("A threshold needs the positive class.")
+            raise ArgumentError("A threshold needs the positive class. Give it as --positive.")
         if self.is_ranked and not is_threshold:
             self._check_auc(names)
         for text in [*self.metrics, *self.require]:
@@ -161,32 +173,38 @@ class Question:
             self._check_prevalence(self.prevalence, names)
         elif self.positive is not None and not is_threshold and {*map(among, names)} == {"all"}:
             raise ArgumentError(
-                f"A positive class has no bearing on the metric {names[0]}. Leave it out, or ask "
-                "for a metric of one class, such as recall."
+                f"--positive has no effect on the metric {names[0]}. Leave it out, or ask for a "
+                "metric of one class, such as recall."
             )
 
     def _check_auc(self, names: Sequence[str]) -> None:
         if others := [each for each in names if each != "auc"]:
             raise ArgumentError(
-                f"The metric of --truth with --score is auc, not {others[0]}. For a rate, give "
-                "--prediction, or find a cut with pacspec threshold."
+                f"With --truth and --score the only metric is auc, not {others[0]}. For a rate, "
+                "give --prediction in place of --score, or use pacspec threshold."
             )
         if self.positive is None:
             raise ArgumentError("An AUC needs --positive, the class that should score higher.")
         if self.abstain is not None:
-            raise ArgumentError("An AUC has no predictions that could abstain. Leave that out.")
+            raise ArgumentError(
+                "An AUC is computed from scores, which cannot abstain. Leave out --abstain."
+            )
         if self.score_range is not None:
-            raise ArgumentError("An AUC reads only the order of the scores. Leave out the range.")
+            raise ArgumentError("An AUC uses only the order of the scores. Leave out --range.")
 
     def _check_prevalence(self, prevalence: float, names: Sequence[str]) -> None:
         as_prevalence(prevalence)
         if self.positive is None:
             raise ArgumentError(
-                "A prevalence needs --truth, --prediction and --positive, the class that it is of."
+                "--prevalence is the share of the positive class, so it needs --truth, "
+                "--prediction and --positive."
             )
         for name in names:
             if name in (*GAPS, "f1") and among(name) != "truth":
-                raise ArgumentError(f"There is no limit for {name} at a given prevalence.")
+                raise ArgumentError(
+                    f"There is no limit for {name} at a given prevalence. Leave out --prevalence, "
+                    "or ask for accuracy, ppv or npv."
+                )
             if name in ("error", "accuracy") and self.abstain is not None:
                 raise ArgumentError(
                     f"At a given prevalence there is no limit for {name} on the cases that are "
@@ -194,23 +212,23 @@ class Question:
                 )
         if not _AT_A_PREVALENCE.keys() & names:
             raise ArgumentError(
-                f"A prevalence has no bearing on the metric {names[0]}. Leave it out, or ask for "
+                f"--prevalence has no effect on the metric {names[0]}. Leave it out, or ask for "
                 "accuracy, ppv or npv."
             )
 
     def _check_strata(self, name: str) -> None:
         if name in GAPS and "group" not in self.roles:
-            raise ArgumentError(f"{name} is between groups. Name their column with --by.")
+            raise ArgumentError(f"{name} compares groups. Name the column of groups with --by.")
         if "gold" in self.roles and name not in ("error", "accuracy"):
-            raise ArgumentError(f"With --gold there are limits for error and accuracy, not {name}.")
+            raise ArgumentError(f"With --gold the only metrics are error and accuracy, not {name}.")
         if self._kind(name) in STRATIFIED and (self.sequential or "cluster" in self.roles):
             what = "--gold" if "gold" in self.roles else name
             if self._is_reweighted(name):
                 what = "--prevalence"
             option = "--sequential" if self.sequential else "--cluster"
             raise ArgumentError(
-                f"{what} cannot be used with {option}: its limit is for independent rows, whose "
-                "number was fixed beforehand."
+                f"{what} cannot be used with {option}: its limit needs independent rows, whose "
+                "number was fixed beforehand. Leave out one of the two."
             )
 
     def _check_spelling(self, name: str) -> None:
@@ -221,19 +239,29 @@ class Question:
                 + f" for the percentile at {name[1:]}%."
             )
         if name in ABSOLUTE_ERROR and not self.is_regression:
-            raise ArgumentError(f"{name} needs --truth, --prediction and the errors' --range.")
+            raise ArgumentError(
+                f"{name} needs --truth and --prediction, and the possible range of the absolute "
+                "errors, such as --range 0:10."
+            )
 
     def _check_metric(self, name: str) -> None:
         if (name == "difference") != ("baseline" in self.roles):
-            raise ArgumentError("A comparison has the metric difference, and nothing else has it.")
+            raise ArgumentError(
+                "The metric difference is for comparing two models, and is the only metric of a "
+                "comparison. Use pacspec compare for it, and pacspec certify for the others."
+            )
         if name == "auc" and not self.is_ranked:
-            raise ArgumentError("auc needs --truth, --score and --positive.")
+            raise ArgumentError("The metric auc needs --truth, --score and --positive.")
         if name != "difference" and (name in IN_UNIT_RANGE) == self.is_scored:
-            needs = "labels or outcomes" if self.is_scored else "a score, or numbers and a range"
+            needs = "--score, or else numbers as --truth and --prediction with --range"
+            if self.is_scored:
+                needs = "--correct, or else labels as --truth and --prediction without --range"
             raise ArgumentError(f"The metric {name} needs {needs}.")
         is_of_labels = among(name) != "all" or rate_of(name) in ("coverage", "balanced_accuracy")
         if is_of_labels and not self.has_labels:
-            raise ArgumentError(f"{name} needs a true and a predicted label for each case.")
+            raise ArgumentError(
+                f"The metric {name} needs true and predicted labels. Give --truth and --prediction."
+            )
         if self.ends(name) is None and not quantile_level(name):
             other = " Without one, ask for a quantile, such as median." if name == "mean" else ""
             raise ArgumentError(
@@ -241,14 +269,21 @@ class Question:
                 + other
             )
         if "cluster" in self.roles and (name == "f1" or quantile_level(name)):
-            raise ArgumentError(f"With clusters there are limits for means and rates, not {name}.")
+            raise ArgumentError(
+                f"With --cluster there is no limit for {name}. Ask for a mean, or for a rate such "
+                "as recall or precision."
+            )
         if self.sequential and quantile_level(name):
-            raise ArgumentError("A quantile has no sequential limit. Ask for the mean.")
+            raise ArgumentError(
+                f"With --sequential there is no limit for a quantile such as {name}. Leave it out, "
+                "or ask for the mean."
+            )
         is_for_each_class = among(name) != "all" and self.positive is None
         if self.sequential and (is_for_each_class or "group" in self.roles):
             raise ArgumentError(
-                "Sequential limits cannot share delta among the groups or classes seen so far. "
-                "Name a positive class, and certify each group by itself."
+                "--sequential cannot give a limit for each group or class, since more of them may "
+                "appear as rows are added. Name one class with --positive, and select one group "
+                "with --where in place of --by."
             )
 
     def _check_target(self, need: Requirement) -> None:
@@ -261,8 +296,9 @@ class Question:
             low, high = (fraction("The range", each) for each in ends)
             if need.target >= high if need.side == "upper" else need.target <= low:
                 raise ArgumentError(
-                    f"Every model meets {need}, since it lies between {ends[0]:g} and {ends[1]:g}. "
-                    "Write the target in those units, such as 0.02 for 2%."
+                    f"Every model meets {need}, since the {need.metric} always lies between "
+                    f"{ends[0]:g} and {ends[1]:g}. Write the target in those units, such as "
+                    "0.02 for 2%."
                 )
 
     def planned(
@@ -283,7 +319,8 @@ class Question:
             parts = len(labels) * len(within) * len(sides)
             if len(claims) + parts > MAX_CLAIMS:
                 raise TooLargeError(
-                    f"These groups and classes pass the limit of {MAX_CLAIMS:,} claims."
+                    "A limit for each metric, class and group would pass the limit of "
+                    f"{MAX_CLAIMS:,} claims. Ask for fewer, or name one class with --positive."
                 )
             own = delta / parts if target is None else delta
             kind, given = self._kind(metric), self.prevalence if is_reweighted else None

@@ -33,7 +33,9 @@ def counted_in_strata(
         case "balanced":
             names, truth = asked.true_classes
             if len(names) < 2:
-                raise DataError(f"Balanced accuracy needs two classes, but all are {names[0]!r}.")
+                raise DataError(
+                    f"Balanced accuracy needs two classes, but every true label is {names[0]!r}."
+                )
             right, rows = (tally(truth, each, len(names)) for each in (~asked.losses, True))
             counts = {"names": names, "counts": right, "rows": rows}
         case "judged":
@@ -48,7 +50,9 @@ def counted_in_strata(
         case "ranking":
             assert claim.label is not None
             if (is_positive := asked.is_of(claim.label)).all():
-                raise DataError(f"An AUC needs two classes, but all are {claim.label!r}.")
+                raise DataError(
+                    f"An AUC needs two classes, but every true label is {claim.label!r}."
+                )
             return _ranked(claim, asked.ranking[members], is_positive[members], weights)
         case _:
             assert claim.label is not None
@@ -82,7 +86,7 @@ def _gap(
 ) -> dict[str, Any]:
     if len(groups) < 2:
         raise DataError(f"A gap needs two groups, but all rows are in {next(iter(groups))!r}.")
-    asked.refuse_invalid("To count them as errors could narrow a gap.")
+    asked.refuse_invalid("Counting them as errors could make the gap look smaller than it is.")
     counted, is_event = asked.quantity(rate_of(claim.metric), claim.label)
     events, rows = row_counts * (counted & is_event), row_counts * counted
     return {

@@ -81,9 +81,8 @@ def gap(
 
 
 def _check_names(names: list[str], rows: list[int]) -> None:
-    if len({each for each in names if isinstance(each, str)}) != len(rows) or len(names) > len(
-        rows
-    ):
+    different = {each for each in names if isinstance(each, str)}
+    if not len(different) == len(names) == len(rows):
         raise PremiseError("Each class or group needs exactly one name, and no two may share it.")
 
 

@@ -78,8 +78,9 @@ def _candidates(
     low, high = ends or (0, 1)
     if scores.min() < low or scores.max() > high:
         raise DataError(
-            f"Precision, error and F1 need thresholds that are fixed beforehand, but the scores "
-            f"leave the range {low:g} to {high:g}. Give their range, as --range -5:5."
+            f"Some scores are outside the range {low:g} to {high:g}. A requirement on precision, "
+            "npv, error, accuracy or f1 is tested on a fixed grid of thresholds over that range. "
+            "Give the range of all possible scores, such as --range -5:5."
         )
     start, stop = (high, low) if sign > 0 else (-low, -high)
     grid = np.linspace(start, stop, _STEPS + 1)[1:]

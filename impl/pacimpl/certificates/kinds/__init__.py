@@ -21,19 +21,24 @@ _MAX_EXAMPLES = 10**10
 KINDS = {name: import_module(f"{__name__}.{name}").derive for name in typing.get_args(Method)}
 
 
-def admitted(method: str, counts: Mapping[str, Any]) -> dict[str, Any]:
+def checked_counts(method: str, counts: Mapping[str, Any]) -> dict[str, Any]:
     """The counts that the method names, in its order and of its types."""
     if not isinstance(method, str) or method not in KINDS:
         known = ", ".join(KINDS)
-        raise UnknownNameError(f"There is no method {reprlib.repr(method)}, only: {known}.")
+        raise UnknownNameError(
+            f"There is no method {reprlib.repr(method)}. The methods are {known}."
+        )
     types = typing.get_type_hints(KINDS[method])
     names = [name for name in types if name not in ("delta", "return")]
     if not isinstance(counts, Mapping) or set(counts) != set(names):
         given = list(counts) if isinstance(counts, Mapping) else type(counts).__name__
-        raise ArgumentError(f"{method} counts {', '.join(names)}, not {reprlib.repr(given)}.")
+        raise ArgumentError(
+            f"The method {method} needs the counts {', '.join(names)}, but it was given "
+            f"{reprlib.repr(given)}."
+        )
     exact = {name: _READERS[types[name]](name, counts[name]) for name in names}
     if exact["n"] > _MAX_EXAMPLES:
-        raise TooLargeError(f"A certificate has a limit of {_MAX_EXAMPLES:,} examples.")
+        raise TooLargeError(f"n is past the limit of {_MAX_EXAMPLES:,} examples for a certificate.")
     return exact
 
 

@@ -25,7 +25,10 @@ def derive(
         or not chances[drawn]
         or (all_errors[drawn], all_n[drawn]) != (errors, n)
     ):
-        raise PremiseError(f"Model {drawn} with {errors} errors in {n} could not have been drawn.")
+        raise PremiseError(
+            f"The lottery could not have drawn model {drawn}, with {errors} errors in {n} rows, "
+            "from the models in all_errors and all_n."
+        )
     return Derivation(
         lottery.risk,
         {"errors": all_errors, "n": all_n, "delta": delta},

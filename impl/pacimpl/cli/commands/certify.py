@@ -20,6 +20,7 @@ from pacimpl.cli.questions import (
     Range,
     Require,
     Sequential,
+    Truth,
     ask,
     given_prevalence,
     score_range,
@@ -31,14 +32,19 @@ from pacimpl.tables.options import TableOptions
 @reads_table()
 def command(
     table: TablePath,
-    truth: Annotated[str | None, option("COL", "The column of true labels.")] = None,
+    truth: Truth = None,
     prediction: Annotated[str | None, option("COL", "The column of predicted labels.")] = None,
     correct: Annotated[
-        str | None, option("COL", "A column of pass and fail, in place of labels.")
+        str | None,
+        option("COL", "A column that says whether each case passed, in place of labels."),
     ] = None,
     gold: Annotated[
         str | None,
-        option("COL", "True passes and fails on a random few rows, if --correct is a judge's."),
+        option(
+            "COL",
+            "If --correct holds an automatic judge's verdicts: the true ones, on a random "
+            "sample of the rows.",
+        ),
     ] = None,
     score: Annotated[
         str | None,
@@ -50,7 +56,8 @@ def command(
     max_risk: MaxRisk = None,
     require: Require = None,
     metric: Annotated[
-        list[str] | None, option("NAME", "Report a limit, such as recall, auc or p95; repeatable.")
+        list[str] | None,
+        option("NAME", "A metric to bound, such as recall, auc or p95; repeatable."),
     ] = None,
     positive: Annotated[
         str | None, option("LABEL", "The positive class, as for recall or precision.")

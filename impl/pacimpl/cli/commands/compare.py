@@ -4,7 +4,7 @@ import typer
 
 from pacimpl.cli.arguments import Json, option
 from pacimpl.cli.outputs import Candidates, Delta, Outputs, Plot, ReportFile, Save
-from pacimpl.cli.questions import By, Cluster, Predictor, Range, Sequential, ask, score_range
+from pacimpl.cli.questions import By, Cluster, Predictor, Range, Sequential, Truth, ask, score_range
 from pacimpl.cli.table_options import TablePath, reads_table
 from pacimpl.tables.options import TableOptions
 from pacspec import ArgumentError
@@ -13,7 +13,7 @@ from pacspec import ArgumentError
 @reads_table()
 def command(
     table: TablePath,
-    truth: Annotated[str | None, option("COL", "The column of true labels.")] = None,
+    truth: Truth = None,
     prediction: Annotated[str | None, option("COL", "The new model's predictions.")] = None,
     correct: Annotated[
         str | None, option("COL", "The new model's passes and fails, in place of labels.")
@@ -45,7 +45,7 @@ def command(
     options: TableOptions,
     as_json: Json = False,
 ) -> int:
-    """Bound a new model's risk less an old one's, from the same held-out rows."""
+    """Show whether a new model is better than an old one, on the same held-out rows."""
     if baseline is None and baseline_file is None and not options.baseline_where:
         raise ArgumentError(
             "Name the old model with --baseline, --baseline-file or --baseline-where."

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A saved certificate.")],
-    data: Annotated[str | None, option("TABLE", "Also count again, from this table.")] = None,
+    data: Annotated[
+        str | None, option("TABLE", "Also recompute the counts, from the table that was certified.")
+    ] = None,
     truth_file: Annotated[
         str | None, option("FILE", "The table of true labels, if certify used one.")
     ] = None,
@@ -23,12 +25,14 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> int:
-    """Compute a saved certificate again, and confirm or reject it."""
+    """Check a saved certificate by computing its limits again."""
     from pacimpl import Certificate, RejectedCertificateError
     from pacimpl.certificates import storage, stored_form
 
     if data is None and (truth_file is not None or baseline_file is not None):
-        raise ArgumentError("--truth-file and --baseline-file go with --data. Give that too.")
+        raise ArgumentError(
+            "--truth-file and --baseline-file need the main table. Give it as --data."
+        )
     try:
         found, notes = stored_form.confirmed(storage.contents(file), Certificate._of)
         if data is not None:
@@ -40,7 +44,7 @@ def command(
         Report(lines, {"verdict": "rejected", "reason": str(error)}).print(as_json)
         return FAILS
     if data is None:
-        lines = ["Confirmed: all that it says follows from its counts, which are taken on trust."]
+        lines = ["Confirmed: the certificate follows from its counts, which are taken on trust."]
     else:
         lines = ["Confirmed: the table gives the same certificate."]
     if found.verdict is not None:
@@ -58,14 +62,14 @@ def _on_trust(certificate: "Certificate", was_counted: bool) -> list[str]:
     if certificate.date is not None:
         found.append(f"the date, {certificate.date}")
     if certificate.version < VERSION:
-        found.append(f"that it is of version {certificate.version}, whose words are not compared")
+        found.append(f"that the file has version {certificate.version}, whose text is not checked")
     if was_counted:
-        return [*found, "that the question was settled before the rows were seen"]
+        return [*found, "that the metrics and options were chosen before the rows were seen"]
     found.append("the counts, the names of any classes and groups, and the list of warnings")
     if any(x.prevalence is not None and "prevalence" not in x.counts for x in certificate.claims):
         found.append("the prevalence of each class")
     if certificate.cuts is not None:
-        found.append("the thresholds, and that the others called safe are so")
+        found.append("the chosen threshold, and that the other listed thresholds are safe")
     if "question" not in certificate.data:
         found.append("which rows were used, and whether any check was overridden")
     if certificate.data:

@@ -7,8 +7,9 @@ import typer
 from pacimpl.certificates.types import Method
 from pacimpl.certificates.wording import percent_above
 from pacimpl.cli.arguments import Json, option
-from pacimpl.cli.labelled_rows import LabelledRows, check_output
-from pacimpl.cli.outputs import Delta, Outputs, Save, exit_status, max_risk_gate, report_of
+from pacimpl.cli.labelled_rows import LabelledRows, Output, check_output
+from pacimpl.cli.outputs import Delta, MaxRisk, Outputs, Save, exit_status, max_risk_gate, report_of
+from pacimpl.cli.questions import Cluster
 from pacimpl.cli.reports import Report, printable, section, wrapped
 from pacimpl.cli.table_options import TablePath, reads_table
 from pacimpl.files import check_replaceable
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 _HOLDS_ROWS = (
     "{file} holds the SVM's support vectors: {rows:,} training rows with their labels, where each "
-    "number is only a coarse range and rare categories are left out. Guard it as you guard those "
-    "rows. No other kind of model holds any, such as that of --method occam."
+    "number is only a coarse range and rare categories are left out. Protect the file as you do "
+    "those rows. The other kinds of model, such as that of --method occam, hold no rows."
 )
 
 
@@ -30,26 +31,33 @@ _HOLDS_ROWS = (
 def command(
     table: TablePath,
     label: Annotated[str, option("COL", "The column to predict.")],
-    predict: Annotated[str | None, option("OTHER", "Label the rows of this table.")] = None,
-    output: Annotated[str | None, option("FILE", "Where the labelled rows go, as CSV.")] = None,
+    predict: Annotated[
+        str | None, option("OTHER", "Also label the rows of this other table.")
+    ] = None,
+    output: Output = None,
     method: Annotated[
-        Method | None, typer.Option(help="Certify by this method, in place of the lottery.")
+        Method | None,
+        typer.Option(
+            help="Use only this method. The default is the lottery, which tests a model on each of "
+            "many splits and draws one of the best."
+        ),
     ] = None,
     delta: Delta = "0.05",
-    candidates: Annotated[str, option("J", "How many runs on these rows you choose among.")] = "1",
+    candidates: Annotated[
+        str, option("J", "If you will choose among J runs on these rows, give J.")
+    ] = "1",
     ignore: Annotated[list[str] | None, option("COL", "Leave a column out; repeatable.")] = None,
     categorical: Annotated[
         list[str] | None, option("COL", "Read a column's numbers as categories; repeatable.")
     ] = None,
     keep: Annotated[
-        list[str] | None, option("COL", "Use a column though it looks like an id.")
+        list[str] | None, option("COL", "Use a column although it looks like an id; repeatable.")
     ] = None,
-    cluster: Annotated[
-        str | None, option("COL", "Rows that share a value here may depend on each other.")
-    ] = None,
-    max_risk: Annotated[str | None, option("P", "Exit with 1 if the bound is above P.")] = None,
+    cluster: Cluster = None,
+    max_risk: MaxRisk = None,
     model_file: Annotated[
-        str | None, typer.Option("--model", metavar="FILE", help="Store the model, for predict.")
+        str | None,
+        typer.Option("--model", metavar="FILE", help="Store the model, for pacspec predict."),
     ] = None,
     jobs: Annotated[
         int, typer.Option(min=1, max=256, metavar="N", help="Use at most N workers.")
@@ -70,7 +78,7 @@ def command(
     total, runs = budget(parse_number("delta", delta), parse_number("candidates", candidates))
     gate = max_risk_gate(max_risk)
     if output is not None and predict is None:
-        raise ArgumentError("--output is for the rows that --predict labels. Give that too.")
+        raise ArgumentError("--output needs --predict, the table whose rows are to be labelled.")
     if table == predict == "-":
         raise ArgumentError("Only one of the two tables can come from a pipe.")
     check_output(output, as_json)
@@ -93,7 +101,7 @@ def command(
     entries = SideBySide(known, total, runs, seed, jobs).results(method)
     best = entries[0]
     if best.fitted is None:
-        raise PremiseError(f"The {best.method} gives no guarantee: {best.refusal}")
+        raise PremiseError(f"No guarantee by {best.method}: {best.refusal}")
     learnt = best.fitted.certificate_
     certificate = Certificate(
         learnt.method,
@@ -145,11 +153,11 @@ def _side_by_side(entries: Sequence["MethodResult"]) -> list[str]:
         lines.append(f"{each.method:15}{each.model:17}{bound:>6}  {remark}".rstrip())
     refusals = [printable(f"{each.method}: {each.refusal}") for each in entries if each.refusal]
     summary = (
-        "The others are for comparison. Each holds alone, so the least of them is no guarantee. "
-        "The rademacher rows are the lectures' bounds on the hinge loss, which is at least the "
-        "error rate."
+        "Quote only the certified bound. The others are for comparison: each holds by itself, but "
+        "picking the lowest of them voids the guarantee. The rademacher rows bound the mean hinge "
+        "loss, which is never below the error rate."
     )
-    return [*lines, "", wrapped(summary), *section("No bound:", refusals)]
+    return [*lines, "", wrapped(summary), *section("Methods that gave no bound:", refusals)]
 
 
 def _fields(entry: "MethodResult") -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pacspec.core.syntax.parser import parse_number
 
 def command(
     expect: Annotated[str, option("P", "The error rate that you think the model has.")],
-    max_risk: Annotated[str, option("P", "The limit on the error rate that you must show.")],
+    max_risk: Annotated[str, option("P", "The error rate that you must show is not exceeded.")],
     power: Annotated[
         str | None, option("P", "The chance of passing that you want; 0.8 by default.")
     ] = None,
@@ -24,10 +24,12 @@ def command(
     candidates: Candidates = "1",
     as_json: Json = False,
 ) -> None:
-    """Say how many cases to label, for a good model to pass a gate."""
+    """Say how many test cases you need to show that an error rate is below a target."""
     total, choices = budget(parse_number("delta", delta), parse_number("candidates", candidates))
     if rows is not None and power is not None:
-        raise ArgumentError("--rows decides the power. Give one of --rows and --power.")
+        raise ArgumentError(
+            "Give --power to find the number of rows, or --rows to find the power, but not both."
+        )
     texts = {
         "--expect": expect,
         "--max-risk": max_risk,
@@ -41,14 +43,15 @@ def command(
     else:
         n = whole("--rows", parse_number("--rows", rows), least=1)
         plan = pacspec.power.at_size(n=n, risk=risk, max_risk=gate, delta=total / choices)
-    allowed = (
-        "even no error fails" if plan.errors is None else f"at most {plan.errors:,} may be errors"
-    )
+    goal = f"an error rate of at most {shown(gate)} with {confidence(total)} confidence"
+    if plan.errors is None:
+        test = f"A test of {plan.n:,} cases is too small to show {goal}, even with no errors."
+    else:
+        test = f"A test of {plan.n:,} cases shows {goal} if at most {plan.errors:,} are errors."
     sentence = (
-        f"Of {plan.n:,} cases, {allowed}, to show an error rate of at most {shown(gate)} with "
-        f"{confidence(total)} confidence. A model whose rate is {shown(risk)} passes with "
-        f"probability {outward(plan.power, 'lower', percent=True)}. For a rate such as recall, "
-        "count only the cases that it is about."
+        f"{test} A model whose true error rate is {shown(risk)} passes with probability "
+        f"{outward(plan.power, 'lower', percent=True)}. For a rate such as recall, count only the "
+        "cases that it is about, such as the positive ones."
     )
     value = plan.n if rows is None else plan.power
     fields = {"value": value, **plan._asdict()}

@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
-from pacimpl.cli.arguments import Json, option
-from pacimpl.cli.labelled_rows import LabelledRows, check_output
+from pacimpl.cli.arguments import Json
+from pacimpl.cli.labelled_rows import LabelledRows, Output, check_output
 from pacimpl.cli.reports import Report, printable, section, wrapped
 from pacimpl.cli.table_options import TablePath, reads_table
 from pacimpl.tables.options import TableOptions
@@ -18,12 +18,12 @@ _HOLDS_ROWS = (
 def command(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A file from fit --model.")],
     table: TablePath,
-    output: Annotated[str | None, option("FILE", "Where the labelled rows go, as CSV.")] = None,
+    output: Output = None,
     *,
     options: TableOptions,
     as_json: Json = False,
 ) -> None:
-    """Label new rows with a stored model, and repeat its guarantee if it covers them."""
+    """Label new rows with a stored model, and warn if they are unlike its training rows."""
     check_output(output, as_json)
 
     from pacimpl.fitting.stored.file import StoredModel

@@ -13,7 +13,12 @@ from pacimpl.tables.options import TableOptions
 def command(
     table: TablePath,
     truth: Annotated[str, option("COL", "The column of true labels.")],
-    score: Annotated[str, option("COL", "At or above the threshold, a case is called positive.")],
+    score: Annotated[
+        str,
+        option(
+            "COL", "The column of scores. At or above the threshold, a case is called positive."
+        ),
+    ],
     positive: Annotated[str, option("LABEL", "The positive class.")],
     require: Require = None,
     lower_is_positive: Annotated[

@@ -28,7 +28,9 @@ class Method:
 
 def _holdout(task: Task) -> Finding:
     if not task.base:
-        raise PremiseError("no rows are left to train on.")
+        raise PremiseError(
+            "no rows are left to train on. Give more rows, or a lower holdout_fraction."
+        )
     model = trained(task.estimator, task.training(range(task.base)))
     return Finding(model, {"errors": task.pool.errors(model), "n": task.n})
 

@@ -24,8 +24,8 @@ _NEAR_THE_MARGIN = 1.01
 def check(model: Any) -> None:
     if not isinstance(model, Perceptron | SVC | LinearSVC):
         raise PremiseError(
-            f"no rule is known that rebuilds a {type(model).__name__} from a few rows. It takes "
-            "SVC, LinearSVC and pacimpl.Perceptron, which unlike scikit-learn's keeps their order."
+            f"no rule is known that rebuilds a {type(model).__name__} from a few rows. Use SVC, "
+            "LinearSVC or pacimpl.Perceptron (not scikit-learn's), or choose another method."
         )
 
 
@@ -39,7 +39,10 @@ def learn(task: Task) -> Finding:
     is_exact = isinstance(whole, Perceptron)
     other = whole if is_exact else trained(task.estimator, rows[np.flatnonzero(kept)])
     if not np.array_equal(_scores(rebuilt, rows), _scores(other, rows)):
-        raise PremiseError("the model could not be rebuilt from the rows that it needs.")
+        raise PremiseError(
+            "training again on the support vectors, or on the rows that caused updates, did not "
+            "give the same model. Choose another method."
+        )
     size, errors = int(kept.sum()) - task.base, rows[np.flatnonzero(~kept)].errors(rebuilt)
     return Finding(rebuilt, {"size": size, "errors": errors, "n": task.n})
 

@@ -70,9 +70,9 @@ def geometry(model: ExactHalfspace, rows: Rows) -> Geometry:
     margins = np.where(rows.y == model.classes_[1], 1, -1) * (table @ unit[:-1] + unit[-1])
     lengths = np.sqrt((table * table).sum(axis=1) + 1)
     # By Cauchy and Schwarz every rounding above is a share of |x|, and |x| >= 1 covers underflow.
-    doubt = 4 * norms.relative_error(len(unit))
+    roundoff = 4 * norms.relative_error(len(unit))
     return Geometry(
-        margins - doubt * lengths, margins / lengths - doubt, norms.above(lengths, len(unit))
+        margins - roundoff * lengths, margins / lengths - roundoff, norms.above(lengths, len(unit))
     )
 
 

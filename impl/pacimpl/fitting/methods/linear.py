@@ -30,7 +30,10 @@ def check(model: Any) -> None:
         each.__module__.startswith("sklearn.linear_model") for each in type(model).__mro__
     )
     if not has_linear_kernel and not is_linear:
-        raise PremiseError(f"it takes linear models, and this {type(model).__name__} is not one.")
+        raise PremiseError(
+            f"this method takes only linear models, and this {type(model).__name__} is not one. "
+            "The lottery takes any model."
+        )
 
 
 def vc(task: Task) -> Finding:

@@ -31,11 +31,15 @@ _REAL_TESTS = 2**33
 def check(model: Any) -> None:
     if type(model) not in (ConjunctionLearner, DecisionListLearner, *_TREES):
         raise PremiseError(
-            f"there is no prefix code for a {type(model).__name__}. It takes ConjunctionLearner, "
-            "DecisionListLearner and DecisionTreeClassifier."
+            f"this method counts a model's length in bits, and has no prefix code for a "
+            f"{type(model).__name__}. Use ConjunctionLearner, DecisionListLearner or "
+            "DecisionTreeClassifier, or choose another method."
         )
     if getattr(model, "categorical_features", None) is not None:
-        raise PremiseError("the code for trees describes thresholds, and not sets of categories.")
+        raise PremiseError(
+            "this method can count the bits of a tree that splits on thresholds, but not on sets "
+            "of categories. Leave categorical_features unset."
+        )
 
 
 def list_size(lengths: Sequence[int], d: int, labels: int) -> int:
@@ -81,7 +85,9 @@ def _best_pruning(task: Task, label_size: int) -> Finding:
                 counts = {"bits": bits, "errors": task.pool.errors(model), "n": task.n}
                 findings.append(Finding(model, counts))
     if not findings:
-        raise PremiseError(f"the model is longer than the limit of {MAX_BITS:,} bits.")
+        raise PremiseError(
+            f"the model is longer than the limit of {MAX_BITS:,} bits. Use a smaller model."
+        )
     return task.tightest("occam", findings)
 
 

@@ -43,7 +43,7 @@ def picked(task: Task) -> tuple[list[int], Any, list[int]]:
     left = np.arange(len(chosen), len(rows))
     with progress("Pick-to-Learn") as report:
         while True:
-            model, complaint = _model(task.estimator, rows[chosen])
+            model, failure = _model(task.estimator, rows[chosen])
             wrong = left[rows[left].wrong(model)]
             picks = len(chosen) - task.base
             if not len(wrong) or picks >= task.max_picks:
@@ -51,8 +51,8 @@ def picked(task: Task) -> tuple[list[int], Any, list[int]]:
             worst = int(wrong[np.argmin(_margins(model, rows[wrong]))])
             chosen, left = [*chosen, worst], left[left != worst]
             report(None, f"({picks} picked, {len(wrong)} wrong)")
-    if complaint:
-        raise complaint
+    if failure:
+        raise failure
     return chosen, model, wrong.tolist()
 
 
@@ -62,10 +62,10 @@ def _model(estimator: Any, rows: Rows) -> tuple[Any, ValueError | None]:
         model = trained(estimator, rows)
         if len(rows) < _FEW_ROWS:
             model.predict(take(rows.X, slice(1)))
-    except ValueError as complaint:
+    except ValueError as failure:
         if len(rows) >= _FEW_ROWS:
             raise
-        return constant(rows), complaint
+        return constant(rows), failure
     return model, None
 
 

@@ -70,7 +70,7 @@ def with_first_labels(task: Task) -> Task:
     """
     y = task.rows.y
     if (y == y[0]).all():
-        raise PremiseError("the rows show one class only. Declare them all with labels=.")
+        raise PremiseError("the rows show one class only. List every possible class in `labels`.")
     task = task.with_base(int(np.argmax(y != y[0])) + 1)
     return replace(task, labels=tuple(sorted(distinct(y[: task.base]))))
 

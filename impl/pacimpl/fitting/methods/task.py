@@ -36,7 +36,10 @@ class Rows:
             return np.zeros(0, dtype=bool)
         predicted = np.asarray(predictor.predict(self.X))
         if predicted.shape != self.y.shape:
-            raise DataError(f"predict gave the shape {predicted.shape} for {len(self)} rows.")
+            raise DataError(
+                f"predict must give one label for each of {len(self)} rows, but it gave an array "
+                f"of shape {predicted.shape}."
+            )
         return np.asarray(predicted != self.y)
 
     def errors(self, predictor: Any) -> int:
@@ -80,7 +83,10 @@ class Task:
 
     def with_base(self, least: int) -> Self:
         if least >= len(self.rows):
-            raise PremiseError("no rows are left to certify once the labels and features are set.")
+            raise PremiseError(
+                "all the rows were needed to learn the labels and features, so none are left to "
+                "certify. Give more rows."
+            )
         return replace(self, base=max(self.base, least))
 
     def tightest(self, method: str, findings: Iterable["Finding"]) -> "Finding":
@@ -132,7 +138,7 @@ def check_row_by_row(function: Callable[[Any], Any], rows: Rows, name: str) -> A
         if not _agree(alone, dense(together[row : row + 1])):
             raise PremiseError(
                 f"{name} gives a row one result alone and another among other rows. A guarantee "
-                "needs a fixed function of one row."
+                "needs each row's result to depend on that row only."
             )
     return together
 

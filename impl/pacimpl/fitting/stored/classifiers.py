@@ -29,9 +29,9 @@ class Halfspace(Record):
     def predict(self, table: Matrix) -> Integers:
         scores = table @ self.weights + self.bias
         # No feature is beyond 1, so this is far more than rounding can do.
-        doubt = (np.abs(self.weights).sum() + abs(self.bias)) * 1e-15 * (table.shape[1] + 2)
+        roundoff = (np.abs(self.weights).sum() + abs(self.bias)) * 1e-15 * (table.shape[1] + 2)
         is_above = scores > 0
-        for row in np.flatnonzero(np.abs(scores) <= doubt + 1e-300):
+        for row in np.flatnonzero(np.abs(scores) <= roundoff + 1e-300):
             pairs = zip(self.weights, table[row], strict=True)
             is_above[row] = sum(Fraction(w) * Fraction(x) for w, x in pairs) > -Fraction(self.bias)
         return is_above.astype(np.int64)

@@ -85,7 +85,8 @@ def _read(file: zipfile.ZipFile, path: str) -> StoredModel:
     manifest = json.loads(file.read("manifest.json"))
     if (version := manifest["version"]) not in (1, VERSION):
         raise DataError(
-            f"{path} has format version {version!r:.20}, and this release reads 1 and {VERSION}."
+            f"{path} has format version {version!r:.20}, and this release reads 1 and {VERSION}. "
+            "A later release of pacspec may read it."
         )
     text = file.read("certificate.json").decode()
     certificate = Certificate.from_json(text)

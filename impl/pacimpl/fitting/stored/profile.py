@@ -113,7 +113,7 @@ def novelties(
             example = reprlib.repr(table.column(column.name).cells[novel[0]])
             rows = row_list([table.rows[i] for i in novel], len(novel))
             notes.append(
-                f"Column {reprlib.repr(column.name)} of {table.name} holds what the training rows "
-                f"do not, such as {example}: {rows}."
+                f"Column {reprlib.repr(column.name)} of {table.name} holds values unlike any in "
+                f"the training rows, such as {example}: {rows}."
             )
     return notes

@@ -60,7 +60,10 @@ def read(fields: dict[str, Any], archive: zipfile.ZipFile, predictor: str, rows:
     model, cells = assembled(
         estimator, features, _inputs(manifest.columns), probes, target=manifest.label
     )
-    require(model.predict(cells) == manifest.expected, "it labels its own test rows otherwise")
+    require(
+        model.predict(cells) == manifest.expected,
+        "it does not give the stored labels to its own test rows",
+    )
     # The made-up rows were drawn from the table, so they tell less than as many real ones would.
     share = rows / (rows + len(probes))
     profile = [
