@@ -233,3 +233,18 @@ def test_the_plan_and_the_advice_go_by_power(run, tmp_path):
 def test_a_round_confidence_is_printed_round(run, table, delta):
     shown = f"With {float(100 - 100 * Fraction(delta)):g}% confidence"
     assert run("certify", table, *LABELS, "--delta", delta)[1].startswith(shown)
+
+
+def test_an_infinite_limit_names_its_cause():
+    assert "too few rows for a finite upper limit on p99" in str(
+        assess(score=range(9), metrics="p99")
+    )
+
+
+@pytest.mark.parametrize(
+    ("option", "value"), [("--expect", "0.03"), ("--max-risk", "2"), ("--power", "80")]
+)
+def test_plan_names_the_option_at_fault(run, option, value):
+    given = {"--expect": "0.01", "--max-risk": "0.02", option: value}
+    status, _, errors = run("plan", *(word for pair in given.items() for word in pair))
+    assert (status, f"{option} must" in errors, f"it is {value}." in errors) == (2, True, True)

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 from numpy.typing import ArrayLike
 
 from pacimpl.certificates.answering import answer
-from pacimpl.certificates.budget import budget
+from pacimpl.certificates.budget import budget, check_expected
 from pacimpl.certificates.certificate import Certificate
 from pacimpl.certificates.claims.question import Question, as_prevalence
 from pacimpl.input_types import Examples, Label
@@ -272,6 +272,7 @@ def plan(
     969
     """
     total, choices = budget(delta, candidates)
+    check_expected(fraction("expect", expect), fraction("max_risk", max_risk), "expect", "max_risk")
     return sample_size(risk=expect, max_risk=max_risk, power=power, delta=total / choices)
 
 

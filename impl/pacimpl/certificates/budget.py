@@ -18,5 +18,14 @@ def budget(delta: object, candidates: object) -> tuple[Fraction, int]:
     return as_fraction(exact), whole("candidates", candidates, least=1)
 
 
+def check_expected(risk: Fraction, target: Fraction, risk_name: str, target_name: str) -> None:
+    """A test can be planned only for a model that is better than the target."""
+    if not 0 <= risk < target:
+        raise PremiseError(
+            f"{risk_name} must be at least 0 and below {target_name}, which is {shown(target)}, "
+            f"but it is {shown(risk)}. No test is likely to pass a model that misses the target."
+        )
+
+
 def whole(name: str, value: object, least: int = 0) -> int:
     return exact_whole(name, value, least, error=PremiseError)

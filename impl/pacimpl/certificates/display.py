@@ -1,5 +1,6 @@
 """A certificate's table of limits, and how it is laid out as text and in a notebook."""
 
+import math
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -73,11 +74,13 @@ def below_table(certificate: "Certificate") -> list[str]:
 
 
 def _detail(claim: Claim) -> str | None:
-    """What the table's one row cannot show of a claim's strata."""
+    """What the table's one row cannot show of a claim."""
     if claim.kind == "judged":
         return (
             "n counts the gold rows. The observed rate also uses the judge's verdicts on all rows."
         )
+    if math.isinf(claim.limit):
+        return f"There are too few rows for a finite {claim.side} limit on {claim.metric}."
     if not (strata := claim.strata):
         return None
     rate = rate_of(claim.metric) if claim.kind == "gap" else "recall"

@@ -10,7 +10,7 @@ from pacimpl.cli.arguments import FAILS, HOLDS, option
 from pacimpl.cli.reports import Report, section, wrapped
 from pacimpl.files import replacing
 from pacspec import PacspecError, PremiseError
-from pacspec.core.numerics.exact import shown
+from pacspec.core.numerics.exact import as_fraction, shown
 from pacspec.core.syntax.parser import parse_number
 
 if TYPE_CHECKING:
@@ -30,16 +30,19 @@ Plot = Annotated[str | None, option("FILE", "Draw the limits, as .png, .svg or .
 _POWER = Fraction(4, 5)
 
 
+def probability(name: str, text: str) -> Fraction:
+    """The value of an option that must lie strictly between 0 and 1."""
+    value = as_fraction(parse_number(name, text))
+    if not 0 < value < 1:
+        raise PremiseError(
+            f"{name} must lie between 0 and 1, but it is {shown(value)}. For 5%, write 0.05."
+        )
+    return value
+
+
 def max_risk_gate(text: str | None) -> list[str]:
     """The requirement that --max-risk stands for, if it is given."""
-    if text is None:
-        return []
-    limit = parse_number("--max-risk", text)
-    if not 0 < limit < 1:
-        raise PremiseError(
-            f"--max-risk must lie between 0 and 1, but it is {shown(limit)}. For 5%, write 0.05."
-        )
-    return [f"error <= {limit}"]
+    return [] if text is None else [f"error <= {probability('--max-risk', text)}"]
 
 
 def exit_status(certificate: "Certificate") -> int:

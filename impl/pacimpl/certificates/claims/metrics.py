@@ -146,7 +146,9 @@ def _requirement(text: str) -> Requirement:
             'such as "recall >= 0.9".'
         )
     name, sign, number, percent = found.groups()
-    target = as_fraction(parse_number("The target", number)) / (100 if percent else 1)
+    target = as_fraction(parse_number(f"The target for {name.strip():.40}", number.strip())) / (
+        100 if percent else 1
+    )
     side: Side = "lower" if sign in (">=", "≥") else "upper"
     need = Requirement(metric_named(name), side, target, bool(percent))
     if need.metric in IN_UNIT_RANGE and not 0 < target < 1:

@@ -1,10 +1,10 @@
 from typing import Annotated
 
 import pacspec
-from pacimpl.certificates.budget import budget, whole
+from pacimpl.certificates.budget import budget, check_expected, whole
 from pacimpl.certificates.wording import confidence, outward
 from pacimpl.cli.arguments import Json, option
-from pacimpl.cli.outputs import Candidates, Delta
+from pacimpl.cli.outputs import Candidates, Delta, probability
 from pacimpl.cli.reports import Report, wrapped
 from pacspec import ArgumentError
 from pacspec.core.numerics.exact import as_fraction, shown
@@ -30,13 +30,10 @@ def command(
         raise ArgumentError(
             "Give --power to find the number of rows, or --rows to find the power, but not both."
         )
-    texts = {
-        "--expect": expect,
-        "--max-risk": max_risk,
-        "--power": "0.8" if power is None else power,
-    }
-    risk, gate, wanted = (as_fraction(parse_number(*each)) for each in texts.items())
+    risk, gate = as_fraction(parse_number("--expect", expect)), probability("--max-risk", max_risk)
     if rows is None:
+        wanted = probability("--power", "0.8" if power is None else power)
+        check_expected(risk, gate, "--expect", "--max-risk")
         plan = pacspec.power.sample_size(
             risk=risk, max_risk=gate, power=wanted, delta=total / choices
         )
@@ -47,7 +44,10 @@ def command(
     if plan.errors is None:
         test = f"A test of {plan.n:,} cases is too small to show {goal}, even with no errors."
     else:
-        test = f"A test of {plan.n:,} cases shows {goal} if at most {plan.errors:,} are errors."
+        test = (
+            f"A test of {plan.n:,} cases shows {goal} if the number of errors "
+            f"is at most {plan.errors:,}."
+        )
     sentence = (
         f"{test} A model whose true error rate is {shown(risk)} passes with probability "
         f"{outward(plan.power, 'lower', percent=True)}. For a rate such as recall, count only the "
