@@ -222,6 +222,17 @@ def test_a_later_catalogue_may_reword_a_premise_or_prove_more(confirm, monkeypat
     assert read(path)["premises"][0] in output.partition("were not checked:")[2]
 
 
+@pytest.mark.parametrize("path", [x for x in NEW if "counts" in read(x)], ids=lambda x: x.stem)
+def test_an_error_bound_s_edited_premise_is_rejected_after_a_rewording(monkeypatch, path):
+    monkeypatch.setattr(Premise, "text", property(lambda _: "the wording is new"), raising=False)
+    stored = read(path)
+    assert Certificate.from_json(json.dumps(stored)).earlier_wordings
+    for place in (0, -1):
+        for value in (DELETED, "Nothing is assumed."):
+            with pytest.raises(storage.RejectedCertificateError, match="written with"):
+                Certificate.from_json(json.dumps(edited(stored, ["premises", place], value)))
+
+
 @pytest.fixture
 def later_release(monkeypatch):
     """It has the next version of the format, and other words for everything."""

@@ -4,6 +4,7 @@ An opened certificate always speaks in this release's words, since only those ca
 its counts. The file's own words are kept beside them, and are shown as unchecked.
 """
 
+import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -15,6 +16,11 @@ _FREE_TEXT = ("sentence", "premises", "wording", "proofs", "assumptions")
 _TEXT_IN_A_FIXED_SHAPE = ("spending", "assumed", "words")
 
 
+def digest(premises: Iterable[str]) -> str:
+    """The field `wording`, from the premises of the statements and the method."""
+    return hashlib.sha256(json.dumps(list(premises)).encode()).hexdigest()[:16]
+
+
 def reworded(stored: dict[str, Any], derived: dict[str, Any]) -> dict[str, Any]:
     """The fields that differ from the derived ones and are allowed to. An absent one is None."""
     names = ["proofs"]
@@ -22,8 +28,31 @@ def reworded(stored: dict[str, Any], derived: dict[str, Any]) -> dict[str, Any]:
         names = [*_FREE_TEXT, *_TEXT_IN_A_FIXED_SHAPE]
     names = [name for name in names if stored.get(name) != derived.get(name)]
     if stored["version"] > earlier_versions.LAST and stored.get("wording") != derived["wording"]:
+        _check_digest(stored, derived)
         names += ["premises", "wording"]
     return {name: stored.get(name) for name in names}
+
+
+def _check_digest(stored: dict[str, Any], derived: dict[str, Any]) -> None:
+    """Rejects premises that differ from those of the file's own digest, whatever today's say.
+
+    That is possible for one bound on the error rate, whose list begins with the digested premises.
+    Several statements may share a premise, which the list then has once and the digest twice.
+    """
+    if derived["method"] == "claims" or "wording" not in stored:
+        return
+    premises = stored.get("premises")
+    texts = list(map(str, premises)) if isinstance(premises, list) else []
+    added = len(derived["assumptions"]) + (derived["candidates"] != 1)
+    own = [x.replace("the clusters are", "the examples are") for x in texts[: len(texts) - added]]
+    is_intact = digest(own) == stored["wording"]
+    if stored["version"] == storage.VERSION:
+        is_intact &= texts[len(own) :] == derived["premises"][len(derived["premises"]) - added :]
+    if not is_intact:
+        raise storage.RejectedCertificateError(
+            "The certificate's premises are not those that it was written with: they do not match "
+            "its field 'wording'."
+        )
 
 
 def without_text(fields: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:

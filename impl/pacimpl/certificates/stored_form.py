@@ -4,7 +4,6 @@ A file is trusted for its counts and for what it says was asked. All else is der
 must be as the file has it.
 """
 
-import hashlib
 import json
 import math
 from collections.abc import Callable
@@ -80,10 +79,9 @@ def fields_of(certificate: "Certificate") -> dict[str, Any]:
     if certificate.earlier_wordings:
         found["earlier_wordings"] = json.loads(json.dumps(certificate.earlier_wordings))
     texts = ("premises", "assumptions", "assumed", "warnings", "proofs")
-    wording = json.dumps(sentence.catalogue_premises(certificate)).encode()
     return found | {
         **{name: list(getattr(certificate, name)) for name in texts},
-        "wording": hashlib.sha256(wording).hexdigest()[:16],
+        "wording": rewording.digest(sentence.catalogue_premises(certificate)),
         "words": dict(certificate.words),
         "data": json.loads(json.dumps(certificate.data)),
         "date": certificate.date,
