@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier  # type: ignore[import-untyped]
 
 import pacimpl
 from pacimpl import ConjunctionLearner, MajorityVote, Perceptron, plots, reductions
-from pacspec import holdout
+from pacspec import holdout, testing
 from pacspec.logic import Proof, check
 from pacspec.problems import CNF, Graph
 from pacspec.reductions import ColouringToDNF
@@ -33,7 +33,14 @@ ConjunctionLearner(pos_label="spam").fit(X, ["spam", "ham"])
 MajorityVote(DecisionTreeClassifier()), MajorityVote(ConjunctionLearner())
 pacimpl.vc_dimension([lambda x: x > 0, lambda x: x > 1], points=range(3))
 pacimpl.estimate_rademacher(X, draws=10, random_state=np.random.default_rng(0))
-reductions.solve(ColouringToDNF(), Graph.complete(3))
+pacimpl.ParityLearner().fit(sparse.csr_array(np.array(X)), pl.Series(y))
+pacimpl.Winnow(pos_label="spam").fit(pd.DataFrame(X), ["spam", "ham"])
+print(fitted(X, y).predict(X) - np.array(y) > 0)
+testing.check_learner(Perceptron, "perceptron"), testing.check_learner(Perceptron(), "halfspace")
+decider = reductions.Decider(ColouringToDNF(), reductions.ProperDNFLearner())
+answer = reductions.solve(ColouringToDNF(), Graph.complete(3))
+if answer.witness and answer.hypothesis:
+    print(answer.witness[0] + 1, answer.hypothesis.terms)
 certificate = pacimpl.assess(pd.Series(y * 9), pl.Series(y * 9), require=["accuracy>=0.5"])
 assert certificate.verdict == certificate.claims[0].status == "met"
 
@@ -85,6 +92,14 @@ def slips(p: Proof, formula: CNF, result: pacimpl.Certificate, claim: pacimpl.Cl
     pacimpl.estimate_rademacher(X, random_state="0")  # type: ignore[arg-type]
     plots.learning_curve(holdout.risk, [9, 99], None)  # type: ignore[arg-type]
     reductions.solve(ColouringToDNF(), formula)  # type: ignore[misc]
+    print(answer.witness[0])  # type: ignore[index]
+    print(answer.hypothesis and answer.hypothesis.clauses)  # type: ignore[attr-defined]
+    decider.decide(formula)  # type: ignore[arg-type]
+    pacimpl.BallClassifier(norm=3)  # type: ignore[arg-type]
+    testing.check_learner(Perceptron(), "perceptor")  # type: ignore[arg-type]
+    testing.check_learner("mine.py", "box")  # type: ignore[arg-type]
+    testing.check_sample(Perceptron(), "winnow", X, y)  # type: ignore[arg-type]
+    testing.audit("hold-out", "errors/n")  # type: ignore[arg-type]
     print(claim.status == "meet")  # type: ignore[comparison-overlap]
     print(result.verdict == "passed")  # type: ignore[comparison-overlap]
     print(check("x >= x").verdict == "true")  # type: ignore[comparison-overlap]

@@ -1,4 +1,4 @@
-"""Grade learners that come as files, each in a process of its own. That is no sandbox."""
+"""Grade learners that come as files, each in a process of its own. There is no sandbox."""
 
 import signal
 import time
@@ -63,7 +63,8 @@ class _Submission:
                 )
             case _:
                 raise UnknownNameError(
-                    f"{self.path.name} defines neither `learn` nor just one estimator. Add :NAME."
+                    f"{self.path.name} has no function `learn`, and does not have exactly one "
+                    f"estimator class. Name the learner, as in {self.path.name}:NAME."
                 )
 
     def respond(self, case: Case, probes: Array) -> Response:
@@ -115,7 +116,7 @@ class _Submission:
             if ended.status >= 0:
                 raise ContractError(f"It exited, with status {ended.status}.") from None
             if -ended.status == signal.SIGKILL:
-                raise StoppedError("its process was killed, perhaps for want of memory") from None
+                raise StoppedError("its process was killed, perhaps for lack of memory") from None
             raise ContractError(f"It crashed: {signal.strsignal(-ended.status)}.") from None
         finally:
             self.left -= time.monotonic() - start
@@ -144,7 +145,7 @@ def grade_file(
         else:
             grade = Grader(submission, options).on_all_cases(report)
     for line in submission.printed.decode(errors="replace").splitlines()[:1]:
-        submission.notes.append(f"It printed, which breaks no law. First: {line!r}")
+        submission.notes.append(f"It printed, which breaks no law. The first line was {line!r}")
     return replace(grade, notes=tuple(submission.notes))
 
 

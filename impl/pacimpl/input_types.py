@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pacspec.core.numerics.exact import Number
 
@@ -29,6 +29,8 @@ Examples: TypeAlias = Features | Sequence[object]
 Label: TypeAlias = float | str | np.generic
 Labels: TypeAlias = ArrayLike | Sequence[Label]
 """One for each example: an array, a series or a list."""
+LabelArray: TypeAlias = NDArray[Any]
+"""Predicted labels. Their dtype is that of the labels given to `fit`, so it is left open."""
 Hypotheses: TypeAlias = Features | Iterable[Callable[[Any], object]]
 """A row of values for each hypothesis, or functions to call at some `Points`."""
 Points: TypeAlias = ArrayLike | Iterable[object]

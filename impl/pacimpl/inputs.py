@@ -49,12 +49,16 @@ def check_container(X: Any, name: str) -> None:
     """Refuse masked entries and huge shapes. Converting first would drop the mask, or run out of
     memory on a sparse table or a broadcast view."""
     if np.ma.isMaskedArray(X) and np.ma.is_masked(X):
-        raise DataError(f"{name} must have no masked entries.")
+        raise DataError(f"{name} has masked entries. Fill them in, or drop their rows.")
     shape = getattr(X, "shape", ())
     if max(shape, default=0) > _MAX_SIDE:
-        raise TooLargeError(f"{name} has more than the limit of {_MAX_SIDE:,} rows or columns.")
+        raise TooLargeError(
+            f"{name} has the shape {shape}, but the limit is {_MAX_SIDE:,} rows or columns."
+        )
     if math.prod(shape) > _MAX_DENSE_ENTRIES and not sparse.issparse(X):
-        raise TooLargeError(f"{name} has more than the limit of {_MAX_DENSE_ENTRIES:,} entries.")
+        raise TooLargeError(
+            f"{name} has the shape {shape}, but the limit is {_MAX_DENSE_ENTRIES:,} entries."
+        )
 
 
 def any_table(X: Any, name: str, contents: str, **options: Any) -> Matrix:
@@ -98,7 +102,7 @@ def real_table(X: Any, name: str = "X", *, allow_sparse: bool = False) -> Matrix
         raise DataError(f"{name} must be a table of finite numbers, but it holds NaN or infinity.")
     if largest > _MAX_MAGNITUDE:
         raise DataError(
-            f"{name} holds {largest:g}, past the limit of {_MAX_MAGNITUDE:g}. Scale it."
+            f"{name} holds {largest:g}, past the limit of {_MAX_MAGNITUDE:g}. Scale {name} down."
         )
     return table
 
@@ -113,8 +117,8 @@ def unrounded_table(X: Any) -> Floats:
         entries = _objects(X)
         for row, column in np.argwhere(entries != table.astype(object))[:1]:
             raise DataError(
-                f"X holds {quoted(entries[row, column])} in row {row}, which no float equals, so "
-                "the verdict would be about other data. Shift or convert the features first."
+                f"X holds {quoted(entries[row, column])} in row {row}, which no float equals. "
+                "This learner is exact, so it will not round it. Convert X to floats first."
             )
     return table
 
@@ -164,7 +168,7 @@ def rate(name: str, value: Any) -> Fraction:
     """A setting that must lie strictly between 0 and 1."""
     exact = fraction(name, value)
     if not 0 < exact < 1:
-        raise PremiseError(f"The premise '0 < {name} < 1' is needed, but {name} is {shown(value)}.")
+        raise PremiseError(f"{name} must satisfy '0 < {name} < 1', but {name} is {shown(value)}.")
     return exact
 
 

@@ -107,7 +107,7 @@ def textbook(X, y, estimator, n_estimators, exponent=1, rounds=9, stops_early=Fa
 def test_a_correct_booster_passes(learner, pytestconfig):
     samples = 100 if pytestconfig.getoption("deep") else 10
     grade = check_learner(learner, "adaboost", samples=samples)
-    assert (grade.verdict, len(grade.held)) == ("pass", 2)
+    assert (grade.verdict, len(grade.held)) == ("pass", 3)
 
 
 SCRIPT = Script(np.resize([-1, 1], 9), np.eye(3, 9, dtype=bool))

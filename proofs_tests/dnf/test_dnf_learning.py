@@ -235,7 +235,7 @@ def test_a_learner_draws_its_sample_size_and_learns(learner, monkeypatch):
 
 def test_the_proper_learner_says_why_it_has_no_answer():
     data = dict(TO_DNF.image(WHEEL))
-    for effort_allowed, cause in {10**6: "No 3-term DNF labels", 1: "an effort of 1"}.items():
+    for effort_allowed, cause in {10**6: "No 3-term DNF labels", 1: "gave up at effort=1"}.items():
         oracle = SeededOracle(data.get, FiniteDistribution.uniform(list(data)), seed=0)
         with pytest.raises(NoSolutionError, match=cause):
             ProperDNFLearner(effort=effort_allowed)(oracle, epsilon=0.03, delta=0.1)

@@ -183,8 +183,8 @@ def test_batches_sparse_tables_and_pickles_give_the_same_learner(make):
     ("learner", "good", "bad", "error", "words"),
     [
         (Winnow(), ([[1, 0]], [1]), ([[1, 0], [2, 0]], [1, 1]), DataError, "row 1, column 0"),
-        (Winnow(), ([[1, 0]], [1]), ([[1, 0], [1, 0]], [1, -1]), DataError, "one is -1"),
-        (Winnow(), ([[1, 0]], [1]), ([[1, 0]], ["1"]), DataError, "must be 0 and 1"),
+        (Winnow(), ([[1, 0]], [1]), ([[1, 0], [1, 0]], [0, -1]), DataError, "Only binary"),
+        (Winnow(), ([[1, 0]], [1]), ([[1, 0]], ["1"]), DataError, "mix text"),
         (Halving(), ([[1, 0]], [1]), ([[1, 0, 1]], [1]), DataError, "3 features"),
         (Hedge(rounds=9), ([[1, 0]],), ([[0, 1.5]],), PremiseError, "column 1 is 1.5"),
         (Hedge(rounds=2), ([[1, 0]],), ([[0, 1]] * 2,), PremiseError, "would make 3"),

@@ -235,7 +235,7 @@ def test_processes_give_the_same_report():
         (["hold_out", "1"], "Did you mean holdout"),
         (["holdout", "log(1/detla)"], "Did you mean delta"),
         (["holdout", "errors/N"], "Did you mean n"),
-        (["holdout", "a*errors/n + b"], "has a, b"),
+        (["holdout", "a*errors/n + b"], "uses a, b"),
         (["holdout", "epsilon"], "variables are errors, delta, n"),
         (["holdout", "1/(n - n)", "n=3"], "no value anywhere"),
         (["holdout", "abs(c - 1)"], "rises and falls"),

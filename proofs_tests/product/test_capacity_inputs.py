@@ -190,5 +190,5 @@ def test_a_class_may_be_functions_over_points():
         partial(pacimpl.estimate_rademacher, random_state=0),
     ):
         assert measure(iter(intervals), points=iter(range(4))) == measure(matrix)
-    with pytest.raises(ArgumentError, match="needs points"):
+    with pytest.raises(ArgumentError, match="give points="):
         pacimpl.vc_dimension(intervals)

@@ -20,11 +20,17 @@ from pacimpl import (
     BallRegressor,
     BoxLearner,
     HalfspaceLearner,
+    Halving,
     LeastMeanSquares,
     MajorityVote,
     NotRealisableWarning,
+    ParityLearner,
     Perceptron,
     ProjectedGradientDescent,
+    StandardOptimalAlgorithm,
+    WeightedMajority,
+    Winnow,
+    inputs,
 )
 from pacspec import DataError, PacspecError, PremiseError
 
@@ -38,14 +44,15 @@ CLASSIFIERS = [
     ProjectedGradientDescent(),
     AdaBoost(n_estimators=3),
 ]
+NEED_POS_LABEL = {"check_classifiers_classes": "text labels need pos_label"}
+if sklearn.__version__.startswith("1.6."):
+    NEED_POS_LABEL["check_dtype_object"] = "its labels are 2 and 3, so need pos_label"
 EXCEPTIONS = {
     BoxLearner: {
         "check_classifiers_one_label": "a box round positives alone rejects the points outside it",
-        "check_classifiers_classes": "text labels need pos_label to say which is inside the box",
+        **NEED_POS_LABEL,
     }
 }
-if sklearn.__version__.startswith("1.6."):
-    EXCEPTIONS[BoxLearner]["check_dtype_object"] = "its labels are 2 and 3, so need pos_label"
 X = np.array([[2.0, 1], [3, 2], [2, 2], [-2, -1], [-3, -2], [-2, -2]])
 Y = np.array([1, 1, 1, 0, 0, 0])
 
@@ -62,6 +69,64 @@ def name(estimator):
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+class OnSigns:
+    """The checks give real features, which these learners refuse. This turns them into bits."""
+
+    def _rows(self, X):
+        return super()._rows(inputs.real_table(X, allow_sparse=True) > 0)
+
+
+class WinnowOnSigns(OnSigns, Winnow): ...
+
+
+class HalvingOnSigns(OnSigns, Halving): ...
+
+
+class WeightedMajorityOnSigns(OnSigns, WeightedMajority): ...
+
+
+class StandardOptimalOnSigns(StandardOptimalAlgorithm):
+    def _rows(self, X):
+        return super()._rows(inputs.real_table(X)[:, :1] > 0)
+
+
+EVERY_LABELLING = ((0, 0), (0, 1), (1, 0), (1, 1))
+
+
+@pytest.mark.deep
+@pytest.mark.filterwarnings("ignore")
+@parametrize_with_checks(
+    [
+        WinnowOnSigns(),
+        HalvingOnSigns(),
+        WeightedMajorityOnSigns(),
+        StandardOptimalOnSigns(EVERY_LABELLING),
+    ],
+    expected_failed_checks=lambda estimator: NEED_POS_LABEL,
+)
+def test_scikit_learns_checks_on_the_online_classifiers(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("labels", [("spam", "ham"), ("ham", "spam"), (-1, 1), (False, True)])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        Winnow(),
+        Halving(),
+        WeightedMajority(),
+        StandardOptimalAlgorithm(EVERY_LABELLING),
+        ParityLearner(),
+    ],
+    ids=name,
+)
+def test_a_learner_of_bits_takes_any_two_labels_a_row_at_a_time(estimator, labels):
+    learner = clone(estimator).set_params(pos_label=labels[1])
+    learner.partial_fit([[1]], [labels[1]], classes=labels)
+    assert learner.classes_.tolist() == sorted(labels)
+    assert learner.partial_fit([[0]], [labels[0]]).predict([[0], [1]]).tolist() == list(labels)
 
 
 @pytest.mark.parametrize("labels", [("spam", "ham"), (-1, 1), (True, False), (2.5, 7.5)])
@@ -118,7 +183,7 @@ def test_bad_data_is_named_and_changes_nothing(estimator, features, labels, word
         (BallClassifier(data_norm=3), "row 1 has 3.6"),
         (BallRegressor(label_bound=0.5), "label has size 1"),
         (BallRegressor(radius="srm", data_norm=9), "label_bound"),
-        (MajorityVote(SVC()), "A voter refused"),
+        (MajorityVote(SVC()), "refused a subsample"),
         (MajorityVote("box"), "estimator"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

@@ -71,7 +71,7 @@ def test_the_iterates_never_depend_on_the_held_out_rows(monkeypatch):
 
 
 def test_there_is_no_bound_unless_its_premises_hold():
-    with pytest.raises(PremiseError, match="No rows were held out"):
+    with pytest.raises(PremiseError, match="at least 10 held-out rows"):
         small().fit(X[:99], Y[:99]).risk_bound()
     with pytest.raises(PremiseError, match="delta is 95"):
         small().fit(X, Y).risk_bound(95)
@@ -92,7 +92,7 @@ def test_keeping_the_random_start_is_a_warning():
         ({"step_size": 50}, Y, "diverged .* step_size of 50"),
         ({"hidden": [0]}, Y, "width in hidden"),
         ({"hidden": "wide"}, Y, "width in hidden"),
-        ({"hidden": [Layer.dense(3, 2, "relu")]}, Y, "2 features, but the network reads 3"),
+        ({"hidden": [Layer.dense(3, 2, "relu")]}, Y, "2 features, but the network takes 3"),
         ({"activation": "sign"}, Y, "no useful gradient"),
         ({"activation": "logistic"}, Y, "one of sign, sigmoid"),
         ({"validation_fraction": 1}, Y, "validation_fraction"),

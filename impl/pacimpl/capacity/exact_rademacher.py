@@ -20,11 +20,11 @@ _MAX_EXAMPLES_PAST_INT64 = 18
 _ROW_BITS = 10  # signs that vary along the innermost loop
 _SLICE_BITS = 24  # of the additions between chances for Ctrl-C
 _FLOAT_BITS = 52
-_POINTER = "Use estimate_rademacher, which gives an upper confidence bound at any size."
+_ADVICE = "Use estimate_rademacher, which gives an upper confidence bound at any size."
 
 
 def rademacher_complexity(vectors: Hypotheses, *, points: Points | None = None) -> Fraction | float:
-    """Rad of a finite set, one row for each hypothesis and one column for each example.
+    """The Rademacher complexity of a class: a row for each hypothesis, a column for each example.
 
     Whole numbers and Fractions give the exact Fraction. Other floats give a float that is never
     below the value, and within 1e-15 of the largest entry. The time doubles with each column.
@@ -64,7 +64,7 @@ def _check_size(n: int) -> None:
     if n > _MAX_EXAMPLES:
         raise TooLargeError(
             f"The exact complexity sums over 2**{n} sign vectors, and the limit is "
-            f"{_MAX_EXAMPLES} columns. {_POINTER}"
+            f"{_MAX_EXAMPLES} columns. {_ADVICE}"
         )
 
 
@@ -80,8 +80,8 @@ def _of_integers(rows: list[list[int]]) -> Fraction:
     )
     if dtype is object and n > _MAX_EXAMPLES_PAST_INT64:
         raise TooLargeError(
-            f"Entries this long overflow 64 bits, and then the limit is "
-            f"{_MAX_EXAMPLES_PAST_INT64} columns. {_POINTER}"
+            f"The sums of these entries overflow 64 bits, so the limit is "
+            f"{_MAX_EXAMPLES_PAST_INT64} columns, but there are {n}. {_ADVICE}"
         )
     return Fraction(unit * _sum_of_suprema(shifted.astype(dtype)), n * 2**n)
 

@@ -15,7 +15,7 @@ def growth_function(
 ) -> Bracket:
     """The most labellings that the rows of a 0/1 matrix give to any n columns.
 
-    The `witness` attains it. If `time_limit` seconds run out first, `value` is None.
+    The `witness` is such a set of columns. If `time_limit` seconds run out first, `value` is None.
     With `points`, the class is a list of functions, each called on each point.
 
     Examples

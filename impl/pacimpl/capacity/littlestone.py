@@ -2,19 +2,18 @@
 
 from itertools import pairwise
 
-from numpy.typing import ArrayLike
-
 from pacimpl.capacity import set_system
+from pacimpl.input_types import Features
 from pacspec import TooLargeError
 
 MAX_STEPS = 10**8
-"""How many roots one question may try."""
+"""How many points one search may try as the root of a tree."""
 
 
 class Subclasses:
     """A subclass is a whole number, with a bit for each distinct row of the matrix."""
 
-    def __init__(self, matrix: ArrayLike) -> None:
+    def __init__(self, matrix: Features) -> None:
         table = set_system.read(matrix).tocsc()
         self.whole: int = (1 << table.shape[0]) - 1
         self.accepting = [
@@ -43,7 +42,7 @@ class Subclasses:
             if self._steps > MAX_STEPS:
                 raise TooLargeError(
                     f"The Littlestone dimension takes more than the limit of {MAX_STEPS:,} steps. "
-                    "It lies between the VC dimension and lg of the size of the class."
+                    "It lies between the VC dimension and log2 of the number of hypotheses."
                 )
             sides = {members & each for each in self.accepting}
             # The smaller side first, as it is the likelier to fail.
@@ -54,7 +53,7 @@ class Subclasses:
         return not depth or self._known[members, depth]
 
 
-def littlestone_dimension(matrix: ArrayLike) -> int:
+def littlestone_dimension(matrix: Features) -> int:
     """The Littlestone dimension of a class given as a 0/1 matrix, with a row for each hypothesis.
 
     It is the number of mistakes that an adversary can force on the best online learner.

@@ -29,7 +29,7 @@ _MAX_DRAWS = 10**9
 
 @dataclass(frozen=True)
 class RademacherEstimate:
-    """Quote `upper`. The `mean` is unbiased, so it is too small about half the time."""
+    """An estimate. Use `upper` in a bound: the `mean` is too small about half the time."""
 
     mean: float
     upper: float
@@ -47,7 +47,7 @@ def estimate_rademacher(
     n_jobs: int | None = None,
     points: Points | None = None,
 ) -> RademacherEstimate:
-    """Estimate Rad of a finite set, dense or sparse, with one row for each hypothesis.
+    """Estimate the Rademacher complexity of a class, given as a row for each hypothesis.
 
     With `points`, the class is a list of functions, each called on each point.
     """
@@ -68,7 +68,7 @@ def estimate_ball_rademacher(
     random_state: Seed = None,
     n_jobs: int | None = None,
 ) -> RademacherEstimate:
-    """Estimate Rad of the predictions <w, x> of an l1 or l2 ball, with one row for each example."""
+    """Estimate the Rademacher complexity of <w, x> on the rows of X, for w in an l1 or l2 ball."""
     norm, scale = norms.ball_norm(norm), float(inputs.positive("radius", radius))
     table = inputs.real_table(X, allow_sparse=True)
     envelope = norms.above(scale * norms.dual_norms(table, norm), 1)

@@ -43,8 +43,8 @@ def exact_scores(halfspace: Halfspace, rows: Floats) -> Floats:
     weights = np.array([float(each) for each in (*halfspace.weights, halfspace.bias)])
     scores = rows @ weights[:-1] + weights[-1]
     reach = np.abs(rows) @ np.abs(weights[:-1]) + abs(weights[-1])
-    doubt = norms.above(reach * norms.relative_error(len(weights)), 1)
-    for row in np.flatnonzero(np.abs(scores) <= doubt):
+    rounding = norms.above(reach * norms.relative_error(len(weights)), 1)
+    for row in np.flatnonzero(np.abs(scores) <= rounding):
         exact = halfspace.score(rows[row].tolist())
         scores[row] = float(exact) or ((exact > 0) - (exact < 0)) * 5e-324
     return np.asarray(scores)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
+import numpy as np
 from flint import fmpq_mat
+from numpy.typing import NDArray
 
 from pacimpl.capacity.separation import rational_matrix
 from pacimpl.input_types import Features
@@ -29,7 +31,7 @@ class Shattering(Generic[Separator, Reason]):
     labelling: tuple[bool, ...] | None = None
     """A labelling that the class cannot give, or None."""
     reason: Reason | None = None
-    """Why it cannot."""
+    """The proof that it cannot."""
     _build: Callable[[list[bool]], Separator] | None = field(
         default=None, repr=False, compare=False
     )
@@ -41,10 +43,12 @@ class Shattering(Generic[Separator, Reason]):
     def __bool__(self) -> bool:
         return self.shattered
 
-    def separator(self, labelling: Sequence[Any]) -> Separator:
-        """The member of the class that labels the points so."""
+    def separator(self, labelling: Sequence[bool] | NDArray[np.bool_]) -> Separator:
+        """A hypothesis of the class that gives the points these labels."""
         if self._build is None:
-            raise DataError(f"The points are not shattered: nothing labels them {self.labelling}.")
+            raise DataError(
+                f"The points are not shattered: no hypothesis labels them {self.labelling}."
+            )
         needed = f"A labelling needs {self.size} values, each True or False."
         with reworded_errors(f"{needed} "):
             if len(labelling) != self.size:
@@ -56,7 +60,9 @@ class Shattering(Generic[Separator, Reason]):
 def halfspaces_shatter(
     points: Features, *, homogeneous: bool = False
 ) -> Shattering[Halfspace, Radon]:
-    """Halfspaces shatter just the affinely independent sets (linearly, if homogeneous).
+    """Whether halfspaces shatter the points, which holds exactly if they are affinely independent.
+
+    `homogeneous` halfspaces pass through the origin, and need linearly independent points.
 
     Examples
     --------
@@ -87,7 +93,7 @@ def _interpolating_halfspace(rows: Sequence[Vector], labelling: list[bool]) -> H
 
 
 def boxes_shatter(points: Features) -> Shattering[Box, Box]:
-    """Boxes shatter points exactly if none lies in the bounding box of the others.
+    """Whether boxes shatter the points: whether none lies in the bounding box of the others.
 
     The `reason` is that bounding box, which holds the one point labelled False.
 

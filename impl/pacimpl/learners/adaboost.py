@@ -4,18 +4,18 @@ import math
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logsumexp
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import has_fit_parameter
 
 from pacimpl import inputs
-from pacimpl.input_types import Classifier, Features, Labels
+from pacimpl.input_types import Classifier, Features, LabelArray, Labels
 from pacimpl.inputs import Floats
 from pacimpl.learners import labels
 from pacimpl.learners.base import BinaryLearner
 from pacspec import DataError, PremiseError
+from pacspec.core.errors import quoted
 
 _ROUNDING = 1e-12  # A hypothesis that is chosen twice running has the error 1/2, up to this.
 
@@ -24,8 +24,9 @@ class AdaBoost(BinaryLearner):
     """A weighted vote of up to `n_estimators` hypotheses, each trained on reweighted examples.
 
     `estimator` is any classifier whose `fit` takes `sample_weight`, and by default a stump. It sees
-    the labels as -1 and 1. Boosting stops before a hypothesis that does not beat 1/2, and one that
-    makes no error becomes the whole vote. See `boosting.training_error`.
+    the labels as -1 and 1. Boosting stops at a hypothesis with a weighted error of 1/2 or more,
+    and leaves it out. One that makes no error becomes the whole vote.
+    See `boosting.training_error`.
 
     Attributes
     ----------
@@ -46,7 +47,9 @@ class AdaBoost(BinaryLearner):
         stump = DecisionTreeClassifier(max_depth=1, random_state=0)
         weak = stump if self.estimator is None else self.estimator
         if not has_fit_parameter(weak, "sample_weight"):
-            raise PremiseError("estimator must have a fit that takes sample_weight.")
+            raise PremiseError(
+                f"estimator must have a fit that takes sample_weight, but it is {quoted(weak)}."
+            )
         table = self._table(X)
         signs, classes = labels.signs(labels.label_column(y, len(table)))
         log_weights = np.full(len(table), -math.log(len(table)))  # As logarithms, none underflows.
@@ -78,7 +81,7 @@ class AdaBoost(BinaryLearner):
         votes = (x * _said(voter, table) for x, voter in zip(shares, self.estimators_, strict=True))
         return sum(votes, np.zeros(len(table)))
 
-    def predict(self, X: Features) -> NDArray[np.generic]:
+    def predict(self, X: Features) -> LabelArray:
         """The greater label where the vote is above 0, and the other elsewhere."""
         return self._labelled(self.decision_function(X) > 0)
 

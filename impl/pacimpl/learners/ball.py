@@ -23,7 +23,7 @@ from pacimpl.learners.base import Learner, LinearLearner
 from pacspec import Evaluation, PremiseError, linear, losses
 
 _UNDECLARED = (
-    "needs data_norm (and label_bound, for regression) to be set before fitting. These must "
+    "needs data_norm (and label_bound, for regression) to be set before fitting. They must "
     "bound every possible example, so they cannot be read off the sample."
 )
 
@@ -39,7 +39,7 @@ class _BallLearner(Learner):
     def __init__(
         self,
         *,
-        norm: int = 2,
+        norm: Literal[1, 2] = 2,
         radius: float | Literal["srm"] = 1.0,
         data_norm: float | None = None,
         delta: float = 0.05,
@@ -60,7 +60,7 @@ class _BallLearner(Learner):
         return self._fitted_guarantee().risk(self.empirical_risk_)
 
     def excess_risk_bound(self) -> Evaluation[float]:
-        """With probability at least 1 - delta, nothing in the ball is better by more than this."""
+        """With probability at least 1 - delta, the risk is within this of the best in the ball."""
         return self._fitted_guarantee().excess_risk(self.optimisation_gap_)
 
     def _fitted_guarantee(self) -> Guarantee:
@@ -102,8 +102,9 @@ class _BallLearner(Learner):
         """Last of all, so that a warning raised as an error leaves a whole fit behind."""
         if self.optimisation_gap_ > self.tol:
             warnings.warn(
-                f"The optimisation gap is {self.optimisation_gap_:.3g}, above tol, after "
-                f"{self.n_iter_} steps. The bounds include it. Scaling the features usually helps.",
+                f"After step {self.n_iter_}, the loss may be {self.optimisation_gap_:.3g} above "
+                f"its minimum, which is more than tol = {self.tol}. The bounds still hold. Scale "
+                "the features, or raise max_iter.",
                 ConvergenceWarning,
                 stacklevel=3,
             )
@@ -137,12 +138,14 @@ class BallClassifier(_BallLearner, LinearLearner):
     ----------
     norm : 1 or 2
     radius : a number, or "srm"
-        "srm" takes the radius base_radius * 2**j of least `risk_bound`, and pays for the choice.
+        "srm" tries the radii base_radius * 2**j, and takes the one with the least `risk_bound`.
+        A union bound over the radii allows for that choice.
     data_norm : a number, or None
         A bound on every possible example: on its Euclidean norm for the l2 ball, and on its largest
         absolute feature for the l1 ball. The guarantees need it.
     delta : the probability that each guarantee fails
-    tol, max_iter : the optimisation gap above which `fit` warns, and the solver's most steps
+    tol : `fit` warns if the optimisation gap is above this
+    max_iter : the most steps that the solver may take
 
     Attributes
     ----------
@@ -170,7 +173,7 @@ class BallRegressor(RegressorMixin, _BallLearner):
     def __init__(
         self,
         *,
-        norm: int = 2,
+        norm: Literal[1, 2] = 2,
         radius: float | Literal["srm"] = 1.0,
         data_norm: float | None = None,
         label_bound: float | None = None,
@@ -198,7 +201,8 @@ class BallRegressor(RegressorMixin, _BallLearner):
             declared, largest = inputs.positive("label_bound", self.label_bound), abs(targets).max()
             if largest > float(declared):
                 raise PremiseError(
-                    f"label_bound is {self.label_bound}, but a label has size {largest}."
+                    f"label_bound is {self.label_bound}, but a label has size {largest}. "
+                    "It must bound the absolute value of every possible label."
                 )
             loss = losses.Absolute(max(declared, Fraction(float(declared))))
         self.coef_ = self._minimise(X, table, targets, -1, loss)

@@ -1,4 +1,4 @@
-"""What Theorem 1 says of one ball of weights on one sample."""
+"""The Rademacher bounds on risk and excess risk, for one ball of weights and one sample."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -41,7 +41,7 @@ class Setting:
     def __init__(self, table: Matrix, norm: int, loss: Loss, data_norm: Fraction) -> None:
         self._loss, (self._n, self._d) = loss, table.shape
         row_norms = norms.dual_norms(table, norm)
-        # Rows scaled to exactly data_norm miss it by a rounding, so allow that and pay for it.
+        # Rows scaled to exactly data_norm miss it by a rounding, so widen it, in the bound too.
         self._data_norm = data_norm * (1 + Fraction(4 * norms.relative_error(self._d)))
         if (largest := float(row_norms.max())) > self._data_norm:
             kind = "Euclidean norm" if norm == 2 else "largest absolute feature"

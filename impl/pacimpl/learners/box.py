@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacimpl import inputs
-from pacimpl.input_types import Features, Label, Labels
+from pacimpl.input_types import Features, LabelArray, Labels
 from pacimpl.inputs import Floats
-from pacimpl.learners import labels
-from pacimpl.learners.base import BinaryLearner, warn_not_realisable
+from pacimpl.learners.base import ConceptLearner, warn_not_realisable
 
 
-class BoxLearner(BinaryLearner):
-    """Learns the least box that holds every positive example. See `boxes.sample_size`.
+class BoxLearner(ConceptLearner):
+    """Learns the smallest box that holds every positive example. See `boxes.sample_size`.
 
     Parameters
     ----------
     pos_label : default 1
-        The label inside the box. A sample of one class is treated as `ConjunctionLearner` does.
+        The label inside the box. If y holds no other, points outside the box are predicted as 0
+        (1 if `pos_label` is 0), or as "not ..." for a text label.
 
     Attributes
     ----------
@@ -37,20 +37,12 @@ class BoxLearner(BinaryLearner):
     lower_: Floats
     upper_: Floats
     realisable_: bool
-    _needs_realisable_data = True
-
-    def __init__(self, *, pos_label: Label = 1) -> None:
-        self.pos_label = pos_label
 
     def fit(self, X: Features, y: Labels) -> Self:
         table = self._table(X)
-        column = labels.label_column(y, len(table))
-        seen = labels.merged([], labels.distinct(column), self.pos_label)
-        is_positive = np.asarray(column == self.pos_label, dtype=bool)
-
+        is_positive, seen = self._positives(y, len(table))
         self._match_features(X, reset=True)
-        self.classes_ = labels.classes(seen, self.pos_label)
-        self._positive_comes_last = self.classes_[1] == self.pos_label
+        self._keep_labels(seen)
         self.lower_ = table[is_positive].min(axis=0, initial=np.inf)
         self.upper_ = table[is_positive].max(axis=0, initial=-np.inf)
         self.realisable_ = not self._holds(table[~is_positive]).any()
@@ -58,11 +50,9 @@ class BoxLearner(BinaryLearner):
             warn_not_realisable("every box that holds the positive examples holds a negative too.")
         return self
 
-    def predict(self, X: Features) -> NDArray[Any]:
+    def predict(self, X: Features) -> LabelArray:
         """`pos_label` for each row in the box, and the other label otherwise."""
-        return self._labelled(
-            self._holds(self._table_like_training(X)) == self._positive_comes_last
-        )
+        return self._predicted(self._holds(self._table_like_training(X)))
 
     def _table(self, X: Any) -> Floats:
         return inputs.unrounded_table(X)

@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pacimpl import inputs
-from pacimpl.input_types import Features, Labels
+from pacimpl.input_types import Features, LabelArray, Labels
 from pacimpl.learners import bits, labels
 from pacimpl.learners.base import Learner
 from pacimpl.progress import progress
@@ -26,7 +26,7 @@ class Rule(NamedTuple):
     label: int
     """An index into `classes_`."""
 
-    def fires(self, table: NDArray[Any]) -> NDArray[np.bool_]:
+    def fires(self, table: NDArray[np.bool_ | np.float32]) -> NDArray[np.bool_]:
         fires = np.ones(len(table), dtype=bool)
         for feature, value in self.literals:
             fires &= table[:, feature] == value
@@ -61,7 +61,7 @@ class DecisionListLearner(ClassifierMixin, Learner):
     """
 
     rules_: list[Rule]
-    classes_: NDArray[Any]
+    classes_: LabelArray
     _takes_sparse = True
 
     def __init__(self, *, max_literals: int = 4, literal_cost: float = 2.0) -> None:
@@ -75,15 +75,15 @@ class DecisionListLearner(ClassifierMixin, Learner):
         classes, targets = labels.encoded(labels.label_column(y, len(table)))
         search = _Search(table.astype(np.float32), targets, len(classes), max_literals, cost)
         commonest = np.argsort(-np.bincount(targets), kind="stable")[:2].tolist()
-        rules = min(map(search.from_default, commonest), key=search.price)
+        rules = min(map(search.from_default, commonest), key=search.objective)
         self._match_features(X, reset=True)
         self.classes_, self.rules_ = classes, rules
         return self
 
-    def predict(self, X: Features) -> NDArray[Any]:
+    def predict(self, X: Features) -> LabelArray:
         """The label of the first rule that each row satisfies."""
         table = self._table_like_training(X)
-        return np.asarray(self.classes_[_verdicts(self.rules_, table)])
+        return np.asarray(self.classes_[_predictions(self.rules_, table)])
 
     def __str__(self) -> str:
         if not hasattr(self, "rules_"):
@@ -106,15 +106,15 @@ class DecisionListLearner(ClassifierMixin, Learner):
     def _table(self, X: Any) -> NDArray[np.bool_]:
         words, d = bits.packed_rows(X)
         if len(words) * d > _MAX_ENTRIES:
-            raise TooLargeError(f"X has more than the limit of {_MAX_ENTRIES:,} entries.")
+            raise TooLargeError(f"X has {len(words) * d:,} entries; the limit is {_MAX_ENTRIES:,}.")
         return np.unpackbits(words.view(np.uint8), axis=1, count=d).view(bool)
 
 
-def _verdicts(rules: list[Rule], table: NDArray[Any]) -> NDArray[np.intp]:
-    verdicts = np.empty(len(table), dtype=np.intp)
+def _predictions(rules: list[Rule], table: NDArray[np.bool_ | np.float32]) -> NDArray[np.intp]:
+    predictions = np.empty(len(table), dtype=np.intp)
     for rule in reversed(rules):
-        verdicts[rule.fires(table)] = rule.label
-    return verdicts
+        predictions[rule.fires(table)] = rule.label
+    return predictions
 
 
 @dataclass(frozen=True)
@@ -125,16 +125,16 @@ class _Search:
     max_literals: int
     cost: float
 
-    def price(self, rules: list[Rule]) -> float:
-        errors = int(np.count_nonzero(_verdicts(rules, self.table) != self.targets))
+    def objective(self, rules: list[Rule]) -> float:
+        errors = int(np.count_nonzero(_predictions(rules, self.table) != self.targets))
         return errors + self.cost * sum(len(rule.literals) for rule in rules)
 
     def from_default(self, label: int) -> list[Rule]:
         rules = [Rule(frozenset(), label)]
         with progress("Decision list") as report:
             while True:
-                best = min(self._neighbours(rules), key=self.price)
-                if self.price(best) >= self.price(rules):
+                best = min(self._neighbours(rules), key=self.objective)
+                if self.objective(best) >= self.objective(rules):
                     return rules
                 rules = best
                 report(None, f"({len(rules)} rules)")
@@ -152,7 +152,7 @@ class _Search:
 
     def _best_rule(self, reaches: NDArray[np.bool_], label: int, rest: list[Rule]) -> list[Rule]:
         """The rule, if any, that saves the most when put ahead of the rest, by a beam search."""
-        otherwise_right = _verdicts(rest, self.table) == self.targets
+        otherwise_right = _predictions(rest, self.table) == self.targets
         gains = ((self.targets == label).astype(np.float32) - otherwise_right) * reaches
         table, gains = self.table[gains != 0], gains[gains != 0]
         beam, best, most = [Rule(frozenset(), label)], [], 0.0

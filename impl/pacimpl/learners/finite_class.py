@@ -26,14 +26,12 @@ def erm(hypotheses: Iterable[Hypothesis], sample: Iterable[tuple[X, object]]) ->
     <method 'isupper' of 'str' objects>
     """
     if sparse.issparse(hypotheses):  # Some versions of scipy fail only when it is iterated.
-        raise ArgumentError("The class must hold functions, but it is a sparse matrix.")
-    with inputs.reworded_errors(
-        "The class must be iterable, and the sample must hold pairs (x, y). "
-    ):
+        raise ArgumentError("hypotheses must hold functions, but it is a sparse matrix.")
+    with inputs.reworded_errors("hypotheses must be iterable, and sample must hold pairs (x, y). "):
         inputs.check_container(sample, "The sample")
         candidates, examples = iter(hypotheses), [(x, y) for x, y in sample]
         if any(y != y for _, y in examples):
-            raise DataError("A label is NaN, which no hypothesis can give.")
+            raise DataError("A label in sample is NaN. Drop that example, or label it.")
     best, fewest = None, math.inf
     for hypothesis in candidates:
         if not callable(hypothesis):
@@ -50,5 +48,5 @@ def erm(hypotheses: Iterable[Hypothesis], sample: Iterable[tuple[X, object]]) ->
         if fewest == 0:
             break
     if best is None:
-        raise DataError("The class has no hypothesis to choose.")
+        raise DataError("hypotheses is empty, so there is no hypothesis to choose.")
     return best

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from pacimpl import inputs
-from pacimpl.input_types import Features, Labels
+from pacimpl.input_types import Features, LabelArray, Labels
 from pacimpl.inputs import Floats, Matrix
 from pacimpl.learners import labels
 from pacimpl.learners.base import LinearLearner
@@ -23,12 +22,13 @@ _SLOPES: dict[str, Callable[[float], float]] = {
 
 
 class ProjectedGradientDescent(LinearLearner):
-    """From w = 0, steps against the gradient at each row in turn, and back into the ball.
+    """One pass of stochastic gradient descent from w = 0, with w kept inside a Euclidean ball.
 
-    `iterate_` is w, and `coef_` is the mean of the `n_rounds_` iterates that met a row. The step is
-    radius/(data_norm sqrt(rounds)), where `rounds` is by default the number of rows in the first
-    call. A row longer than `data_norm` is scaled down to it, so `convex.online_regret` and
-    `convex.sgd_excess_risk` hold with that as `lipschitz`. There is no intercept.
+    `iterate_` is the current w. `coef_`, which predicts, is the mean of w over the `n_rounds_` rows
+    so far. The step size is radius/(data_norm sqrt(rounds)), where `rounds` is by default the
+    number of rows in the first call. A row longer than `data_norm` is scaled down to that length,
+    so `convex.online_regret` and `convex.sgd_excess_risk` hold with `lipschitz=data_norm`. There is
+    no intercept.
     """
 
     iterate_: Floats
@@ -60,11 +60,13 @@ class ProjectedGradientDescent(LinearLearner):
         column = labels.label_column(y, len(table))
         signs, seen = labels.signs(np.array([*column.tolist(), *known], dtype=object))
         if len(known if done else seen) != 2:
-            raise DataError("partial_fit needs both labels from its first call on. Give classes=.")
+            raise DataError(
+                "The first call of partial_fit must show both labels, in y or in classes=."
+            )
         return self._descend(X, table, signs[: len(table)], seen, done)
 
     def _descend(
-        self, X: Features, table: Matrix, signs: Floats, classes: NDArray[np.generic], done: int
+        self, X: Features, table: Matrix, signs: Floats, classes: LabelArray, done: int
     ) -> Self:
         if not isinstance(self.loss, str) or self.loss not in _SLOPES:
             raise PremiseError(f"loss must be 'hinge' or 'logistic', but it is {self.loss!r}.")

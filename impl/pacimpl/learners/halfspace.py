@@ -14,7 +14,9 @@ from pacspec.halfspaces import Halfspace, Radon
 
 
 class HalfspaceLearner(LinearLearner):
-    """Finds a hyperplane that strictly separates the classes. An LP proposes; rationals decide.
+    """Finds a hyperplane that strictly separates the classes, whenever there is one.
+
+    A linear program suggests the weights in floats, and exact arithmetic checks or corrects them.
 
     Parameters
     ----------
@@ -28,9 +30,9 @@ class HalfspaceLearner(LinearLearner):
         label where its exact score is above 0.
     realisable_ : bool
         Whether the classes are separable. If not, `fit` warns with `NotRealisableWarning`, and
-        keeps the LP's weights of least hinge loss.
+        keeps the weights of least hinge loss.
     obstruction_ : Radon or None
-        The exact reason why they are not.
+        If they are not separable, a proof: weights under which the two classes have equal sums.
 
     Examples
     --------
@@ -65,7 +67,9 @@ class HalfspaceLearner(LinearLearner):
         self.obstruction_ = verdict if isinstance(verdict, Radon) else None
         self.realisable_ = self.obstruction_ is None
         if not self.realisable_:
-            warn_not_realisable("no hyperplane separates the classes. See obstruction_.")
+            warn_not_realisable(
+                "no hyperplane separates the classes. obstruction_ holds the proof."
+            )
         return self
 
     def _table(self, X: Any) -> Floats:

@@ -44,9 +44,11 @@ def encoded(column: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The sorted labels, of which there may be any number, and each row's index among them."""
     seen = distinct(column)
     if len({isinstance(label, str) for label in seen}) > 1:
-        raise DataError("The labels mix text with numbers.")
+        raise DataError(f"The labels {reprlib.repr(seen)} mix text with numbers.")
     if len(seen) > 2 and any(isinstance(each, float) and not each.is_integer() for each in seen):
-        raise DataError("The labels look continuous, and a classifier needs classes.")
+        raise DataError(
+            f"The labels {reprlib.repr(seen)} look continuous, but a classifier needs classes."
+        )
     return np.unique(column, return_inverse=True)
 
 
@@ -95,7 +97,7 @@ def merged(known: Iterable[Any], new: Iterable[Any], positive: Any) -> list[Any]
     if positive not in seen and (len(seen) == 2 or not is_alike):
         raise DataError(
             f"pos_label is {positive!r}, but the labels are {reprlib.repr(seen)}. "
-            "Set pos_label to the label that the hypothesis should describe."
+            "Set pos_label to the label of the positive examples."
         )
     return seen
 

@@ -1,4 +1,4 @@
-"""The rule that the slides print as the perceptron. It fits the labels, and need not separate."""
+"""Least mean squares, which Sinha's slides call the perceptron. It need not find a separator."""
 
 from collections.abc import Callable
 from typing import Self
@@ -19,7 +19,7 @@ _DIVERGED = 4  # mean squared residual; w = 0 has at most 1
 
 
 class LeastMeanSquares(LinearLearner):
-    """From w = 0, with the labels as 0 and 1, adds step_size (y - <w, x>) x for each row in turn.
+    """Starts from w = 0, and adds step_size (y - <w, x>) x for each row in turn. y is 0 or 1.
 
     Parameters
     ----------
@@ -27,10 +27,10 @@ class LeastMeanSquares(LinearLearner):
         None means 1/(p max |x|**2) in pass p, which cannot diverge.
     threshold : default 0.5
         The greater label is predicted where <w, x> is above this. It is subtracted from
-        `intercept_`. The slides cut at 0.
+        `intercept_`. Sinha's slides use 0.
     fit_intercept : default True
     max_iter : default 100
-        The passes over the rows, all of which are made.
+        The number of passes over the rows. There is no early stop.
     """
 
     n_iter_: int
@@ -64,7 +64,7 @@ class LeastMeanSquares(LinearLearner):
                 if steps.max() * longest > 2 and _has_diverged(rows, targets, weights):
                     raise DataError(
                         f"Least mean squares diverged in pass {done + 1}, at a step_size of "
-                        f"{steps.max():g}. Any below {2 / longest:g} is stable on this data."
+                        f"{steps.max():g}. A step_size below {2 / longest:g} is stable here."
                     )
                 report(done / passes)
         self._keep(X, classes, weights[:-1], weights[-1] - threshold)

@@ -1,16 +1,15 @@
 """Hanneke's majority vote, which attains the optimal order of sample size."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted
 
 from pacimpl import inputs
-from pacimpl.input_types import Classifier, Examples, Labels
+from pacimpl.input_types import Classifier, Examples, LabelArray, Labels
 from pacimpl.learners import labels
 from pacimpl.learners.base import BinaryLearner, warn_not_realisable
 from pacimpl.progress import progress
@@ -21,8 +20,9 @@ from pacspec.core.errors import quoted
 class MajorityVote(MetaEstimatorMixin, BinaryLearner):
     """A vote of copies of a consistent learner, one for each of `vc.hanneke_subsamples`.
 
-    `vc.optimal_sample_size` applies if each voter answers inside the class and is consistent. The
-    rows must be in random order. There are about n**0.79 voters, each on two thirds of the rows.
+    `vc.optimal_sample_size` applies if each copy returns a hypothesis of the class that fits its
+    rows. The rows must be in random order. There are about n**0.79 copies, each trained on two
+    thirds of the rows.
 
     Parameters
     ----------
@@ -32,12 +32,12 @@ class MajorityVote(MetaEstimatorMixin, BinaryLearner):
     ----------
     estimators_ : list
     consistent_ : bool
-        Whether each voter labels its own rows correctly. If not, `fit` warns.
+        Whether each copy labels its own rows correctly. If not, `fit` warns.
     """
 
-    estimators_: list[Any]
+    estimators_: list[Classifier]
     consistent_: bool
-    _needs_realisable_data = True
+    _may_score_poorly = True
 
     def __init__(self, estimator: Classifier) -> None:
         self.estimator = estimator
@@ -60,7 +60,9 @@ class MajorityVote(MetaEstimatorMixin, BinaryLearner):
         with progress("Majority vote") as report:
             for rows in vc.hanneke_subsamples(range(n)):
                 part = inputs.take_rows(table, rows)
-                with inputs.reworded_errors(f"A voter refused its {len(rows)} rows. "):
+                with inputs.reworded_errors(
+                    f"The estimator refused a subsample of {len(rows)} rows. "
+                ):
                     voters.append(clone(self.estimator).fit(part, column[rows]))
                 consistent &= bool(np.all(voters[-1].predict(part) == column[rows]))
                 known.append(column[rows[0]])
@@ -70,10 +72,13 @@ class MajorityVote(MetaEstimatorMixin, BinaryLearner):
         self.classes_ = classes if len(classes) == 2 else getattr(voters[0], "classes_", classes)
         self.estimators_, self.consistent_, self._known = voters, consistent, known
         if not consistent:
-            warn_not_realisable("a voter errs on its own rows, or the learner is not consistent.")
+            warn_not_realisable(
+                "a copy of the estimator mislabels its own training rows, so "
+                "vc.optimal_sample_size does not apply."
+            )
         return self
 
-    def predict(self, X: Examples) -> NDArray[Any]:
+    def predict(self, X: Examples) -> LabelArray:
         check_is_fitted(self)
         # A voter that saw one class has its own name for the other, so compare with the one seen.
         votes = sum(

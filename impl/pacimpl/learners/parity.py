@@ -3,23 +3,23 @@
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from pacimpl.learners import bits, labels
-from pacimpl.learners.base import BinaryLearner, warn_not_realisable
-from pacspec import DataError, TooLargeError
+from pacimpl.input_types import Features, LabelArray, Labels
+from pacimpl.learners import bits
+from pacimpl.learners.base import ConceptLearner, warn_not_realisable
+from pacspec import TooLargeError
 
 _MAX_FEATURES = 10_000
 
 
-class ParityLearner(BinaryLearner):
-    """Learns a set of 0/1 features, of which an odd number are 1 just where the label is
-    `pos_label`. If some parity labels the examples, this one does too. An example that contradicts
-    the earlier ones is skipped, with a `NotRealisableWarning`: elimination tolerates no noise.
+class ParityLearner(ConceptLearner):
+    """Learns a parity: a set of 0/1 features such that the label is `pos_label` exactly when an odd
+    number of them are 1. It finds one that fits the examples whenever there is one. An example that
+    contradicts the earlier ones is skipped, with a `NotRealisableWarning`.
 
-    `support_` lists the features, `free_` is such that 2**free_ parities fit the examples kept, and
-    `realisable_` is whether all were kept. The limit is 10,000 features.
+    `support_` lists the features in the set. 2**`free_` parities fit the examples that were kept,
+    and `realisable_` says whether all were kept. X may have up to 10,000 features.
 
     >>> ParityLearner().fit([[1, 0, 0], [1, 1, 0], [0, 1, 1]], [1, 1, 1]).support_
     [0, 2]
@@ -28,50 +28,41 @@ class ParityLearner(BinaryLearner):
     support_: list[int]
     free_: int
     realisable_: bool
-    _takes_sparse = _needs_realisable_data = True
+    _takes_sparse = True
 
-    def __init__(self, *, pos_label: float | str = 1) -> None:
-        self.pos_label = pos_label
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: Features, y: Labels) -> Self:
         """Learn from these examples alone."""
         return self._learn(X, y, None, reset=True)
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+    def partial_fit(self, X: Features, y: Labels, classes: Labels | None = None) -> Self:
         """Learn from more examples. `classes` may name the two labels before both are seen."""
         return self._learn(X, y, classes, reset=not hasattr(self, "support_"))
 
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
+    def predict(self, X: Features) -> LabelArray:
         """`pos_label` where an odd number of the features are 1, and the other label elsewhere."""
         check_is_fitted(self)
         rows, _ = bits.packed_rows(X)
         self._match_features(X, reset=False)
         is_odd = np.array([_is_odd(self._w & int.from_bytes(row.tobytes())) for row in rows])
-        return self._labelled(is_odd == (self.classes_[1] == self._positive))
+        return self._predicted(is_odd)
 
-    def _learn(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None, reset: bool) -> Self:
+    def _learn(self, X: Features, y: Labels, classes: Labels | None, reset: bool) -> Self:
         rows, d = bits.packed_rows(X)
         if d > _MAX_FEATURES:
-            raise TooLargeError(f"X has more than the limit of {_MAX_FEATURES:,} features.")
-        column = labels.label_column(y, len(rows))
-        if not reset and labels.positive_label(self.pos_label) != self._positive:
-            raise DataError("pos_label has changed since the last call. Use fit to start again.")
-        shown = [*labels.distinct([] if classes is None else classes), *labels.distinct(column)]
-        seen = labels.merged([] if reset else self._labels, shown, self.pos_label)
+            raise TooLargeError(f"X has {d:,} features, but the limit is {_MAX_FEATURES:,}.")
+        positives, seen = self._positives(y, len(rows), classes, reset)
         self._match_features(X, reset)
 
         units = [1 << (64 * rows.shape[1] - 1 - j) for j in range(d)]
         w, free, fitted = (0, units, True) if reset else (self._w, self._free, self.realisable_)
         fits = fitted
-        for row, is_positive in zip(rows, column == self.pos_label, strict=True):
+        for row, is_positive in zip(rows, positives, strict=True):
             x = int.from_bytes(row.tobytes())
             w, free = self._step(w, free, x, bool(is_positive))
             fits = fits and _is_odd(w & x) == bool(is_positive)
         self._w: int = w
         self._free: list[int] = free
-        self._labels: list[float | str] = seen
-        self._positive: float | str = self.pos_label
-        self.classes_ = labels.classes(seen, self.pos_label)
+        self._keep_labels(seen)
         self.support_ = [j for j, unit in enumerate(units) if w & unit]
         self.free_, self.realisable_ = len(free), fits
         if fitted and not fits:

@@ -18,8 +18,9 @@ _SLICE = 10**8  # products between chances for Ctrl-C
 
 
 class Perceptron(LinearLearner):
-    """From w = 0, adds y x whenever y <w, x> <= 0. See `perceptron.mistake_bound`.
+    """The perceptron: it starts from w = 0, and adds y x to w whenever y <w, x> <= 0.
 
+    It takes the rows in order, with y as -1 or 1. `perceptron.mistake_bound` bounds its updates.
     It works in floats, so it is the exact algorithm on whole numbers whose sums stay below 2**53.
 
     Parameters
@@ -33,7 +34,7 @@ class Perceptron(LinearLearner):
     ----------
     coef_, intercept_ : arrays of shapes (1, d) and (1,)
     n_updates_, n_iter_ : int
-        The updates and the passes made.
+        The numbers of updates and of passes.
     converged_ : bool
         Whether `predict` gets every example right. If not, `fit` warns with `ConvergenceWarning`.
 
@@ -58,11 +59,11 @@ class Perceptron(LinearLearner):
         table, signs, classes = self._examples(X, y)
         weights, constant = np.zeros(table.shape[1] + 1), float(has_bias)
         passes, updates, converged = 0, 0, False
-        doubt = norms.relative_error(len(weights))
+        rounding = norms.relative_error(len(weights))
         with progress("Perceptron") as report:
             while passes < allowed and not converged:
                 more = min(allowed - passes, max(1, _SLICE // table.size))
-                made, mistakes, converged = _train(table, signs, constant, weights, more, doubt)
+                made, mistakes, converged = _train(table, signs, constant, weights, more, rounding)
                 passes, updates = passes + made, updates + mistakes
                 report(passes / allowed)
 
@@ -71,8 +72,8 @@ class Perceptron(LinearLearner):
         self.converged_ = converged or bool(np.all(signs * self._scores(table) > 0))
         if not self.converged_:
             warnings.warn(
-                f"The perceptron still errs after max_iter = {passes} passes. Either the margin is "
-                "small or the classes are not separable; HalfspaceLearner can tell which.",
+                f"The perceptron still makes mistakes after max_iter = {passes} passes. Raise "
+                "max_iter, or use HalfspaceLearner to see whether the classes are separable.",
                 ConvergenceWarning,
                 stacklevel=2,
             )
@@ -112,14 +113,14 @@ def _score_rows(table: Floats, weights: Floats) -> Floats:
 
 @compiled
 def _train(
-    table: Floats, signs: Floats, constant: float, weights: Floats, passes: int, doubt: float
+    table: Floats, signs: Floats, constant: float, weights: Floats, passes: int, rounding: float
 ) -> tuple[int, int, bool]:
     updates = 0
     for done in range(passes):
         before = updates
         for i in range(len(table)):
             score, size = _rough_score(table, i, weights)
-            if abs(score) <= doubt * size:  # only here can the order of summing change the sign
+            if abs(score) <= rounding * size:  # only here can the order of summing change the sign
                 score = _score(table[i], weights)
             if signs[i] * score <= 0:
                 for j in range(table.shape[1]):

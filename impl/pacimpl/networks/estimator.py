@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
@@ -15,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from pacimpl import inputs
-from pacimpl.input_types import Features, Labels
+from pacimpl.input_types import Features, LabelArray, Labels
 from pacimpl.inputs import Floats
 from pacimpl.learners import labels
 from pacimpl.learners.base import Learner
@@ -39,13 +38,13 @@ class NetworkClassifier(ClassifierMixin, Learner):
     hidden : default (128,)
         The hidden layers: a width for a dense one, or any `Layer`. A dense output layer follows.
     activation : default "relu"
-        That of the layers given by width: "relu", "tanh", "sigmoid" or "identity".
+        For the layers given by width: "relu", "tanh", "sigmoid" or "identity".
     step_size : a number, a sequence, a function of i = 1, 2, ..., or None
         None falls linearly to 0, from the lesser of 0.05 and 1/(the mean of |x|**2).
     regularisation : default 1e-4
     max_iter : default 40
-        The passes, all of which are made. A pass draws as many rows as there are to train on, and
-        is followed by a comparison.
+        The number of passes; there is no early stop. A pass draws as many rows as there are to
+        train on. After each, the network is scored on the held-out rows.
     validation_fraction : default 0.1
         The share of rows held out, at random. If that is fewer than 10 rows, none is held out, and
         the iterates are compared on the training rows.
@@ -59,7 +58,7 @@ class NetworkClassifier(ClassifierMixin, Learner):
         It reads the features after `scaler_`, and has one output for two classes.
     scaler_ : StandardScaler
     validation_errors_ : list of int
-        The mistakes of the start, and of the iterate after each pass.
+        The number of validation errors at the start and after each pass.
     n_validation_, n_iter_ : int
         The rows held out, and the passes made.
 
@@ -70,7 +69,7 @@ class NetworkClassifier(ClassifierMixin, Learner):
     ['same', 'differ', 'differ', 'same']
     """
 
-    classes_: NDArray[Any]
+    classes_: LabelArray
     network_: FloatNetwork
     scaler_: StandardScaler
     validation_errors_: list[int]
@@ -117,8 +116,8 @@ class NetworkClassifier(ClassifierMixin, Learner):
         def errors_then_loss(network: FloatNetwork) -> float:
             scores = _scores(network, judged_rows, len(classes))
             errors.append(int(np.sum(scores.argmax(axis=1) != codes[judged])))
-            doubt = 1 - softmax(scores, axis=1)[np.arange(len(judged)), codes[judged]].mean()
-            return float(errors[-1] + doubt / 2)
+            shortfall = 1 - softmax(scores, axis=1)[np.arange(len(judged)), codes[judged]].mean()
+            return float(errors[-1] + shortfall / 2)
 
         run = sgd(
             self._architecture(table.shape[1], targets.shape[1]),
@@ -137,14 +136,14 @@ class NetworkClassifier(ClassifierMixin, Learner):
         self._trained_on_every_class = len(np.unique(codes[kept])) == len(classes)
         if run.step == 0 and min(errors) > 0:
             warnings.warn(
-                "No iterate did better on validation than the random start, which is kept. "
-                "Try another step_size.",
+                "No pass did better on validation than the random start, so the network is "
+                "untrained. Try another step_size.",
                 ConvergenceWarning,
                 stacklevel=2,
             )
         return self
 
-    def predict(self, X: Features) -> NDArray[Any]:
+    def predict(self, X: Features) -> LabelArray:
         best = self._scores(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
@@ -154,16 +153,20 @@ class NetworkClassifier(ClassifierMixin, Learner):
     def risk_bound(self, delta: Number = 0.05) -> Evaluation[float]:
         """With probability at least 1 - delta, the error rate on new cases is at most this.
 
-        It is the validation error plus `networks.validation_gap`. It pays for the choice among
-        iterates, but not for a choice among settings or seeds.
+        It is the validation error plus `networks.validation_gap`. A union bound allows for the
+        choice among iterates, but not for a choice among settings or seeds.
         """
         check_is_fitted(self)
         if not self.n_validation_:
             raise PremiseError(
-                f"No rows were held out. Raise validation_fraction to give {_FEWEST_HELD_OUT}."
+                f"risk_bound needs at least {_FEWEST_HELD_OUT} held-out rows, and there are none. "
+                "Raise validation_fraction, or fit on more rows."
             )
         if not self._trained_on_every_class:
-            raise PremiseError("A class occurs only in held-out rows, so they shaped the network.")
+            raise PremiseError(
+                "A class occurs only in the held-out rows, so they changed the network's outputs "
+                "and no bound holds. Add examples of the rare classes, or drop those classes."
+            )
         n, errors = self.n_validation_, self.validation_errors_
         gap = networks.validation_gap(iterates=len(errors), n=n, delta=delta)
         value = float_above(rational("The bound", Fraction(min(errors), n) + Fraction(gap)))

@@ -26,7 +26,9 @@ _MAX_WEIGHTS = 10**8
 def _checked(architecture: Any) -> Architecture:
     graph = checked(architecture, Architecture)
     if graph.weights > _MAX_WEIGHTS:
-        raise TooLargeError(f"A network in floats may have at most {_MAX_WEIGHTS:,} weights.")
+        raise TooLargeError(
+            f"The architecture has {graph.weights:,} weights, but the limit is {_MAX_WEIGHTS:,}."
+        )
     return graph
 
 
@@ -49,9 +51,11 @@ class FloatNetwork:
     def __init__(self, architecture: Architecture, weights: ArrayLike | Sequence[Number]) -> None:
         self._architecture = _checked(architecture)
         self._wiring, self._places = wire(architecture)
-        given = inputs.real_table([weights], "[weights]")[0]
+        given = inputs.real_table([weights], "weights")[0]
         if len(given) != architecture.weights:
-            raise DataError(f"{architecture.weights} weights are needed, not {len(given)}.")
+            raise DataError(
+                f"The architecture has {architecture.weights} weights, but {len(given)} were given."
+            )
         self._stored = loops.aligned(int(self._places[-1]) + 1)
         self._stored[self._places] = given
         self._slice = min(1 + _SLICE // (architecture.edges + architecture.units), _MOST_ROWS)
@@ -104,17 +108,17 @@ class FloatNetwork:
         return type(self), (self.architecture, self.weights)
 
     def _copy(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _stored=loops.aligned(len(self._stored)))
-        twin._stored[:] = self._stored
-        return twin
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), _stored=loops.aligned(len(self._stored)))
+        copy._stored[:] = self._stored
+        return copy
 
     def _features(self, X: Any) -> Floats:
         # One type of array, read-only or not, is one compilation.
         table: Floats = np.require(inputs.real_table(X), requirements="W")
         if table.shape[1] != self._wiring.inputs:
             raise DataError(
-                f"X has {table.shape[1]} features, but the network reads {self._wiring.inputs}."
+                f"X has {table.shape[1]} features, but the network takes {self._wiring.inputs}."
             )
         return table
 
@@ -130,8 +134,8 @@ class FloatNetwork:
             targets.min() < 0 or totals.max() > 1 + 1e-6 or totals.min() < (shape[1] > 1) - 1e-6
         ):
             raise DataError(
-                "For the log loss, Y holds probabilities: from 0 to 1, and if there are several "
-                "outputs, summing to 1 in each row."
+                "For the log loss, Y must hold probabilities from 0 to 1. With several outputs, "
+                "each row must add up to 1."
             )
         return table, targets
 

@@ -16,7 +16,7 @@ from pacimpl.inputs import Floats
 from pacimpl.networks import loops
 from pacimpl.networks.float_network import FloatNetwork
 from pacimpl.progress import progress
-from pacspec import ArgumentError, DataError, TooLargeError
+from pacspec import ArgumentError, DataError
 from pacspec.core.errors import quoted
 from pacspec.core.numerics.exact import fraction
 from pacspec.networks import Architecture, Loss
@@ -40,14 +40,14 @@ class DivergenceError(DataError):
 
 @dataclass(frozen=True)
 class Training:
-    """What a run returns."""
+    """The result of `sgd` or `gradient_descent`."""
 
     network: FloatNetwork
     """The earliest of the iterates that did best on validation, or the last if there was none."""
     step: int
-    """The updates that led to it."""
+    """The number of updates that led to it."""
     validation_losses: dict[int, float]
-    """Each iterate compared, by its updates. Their number is `validation_gap`'s `iterates`."""
+    """The loss of each iterate compared, by step. Give their number to `validation_gap`."""
 
 
 def sgd(
@@ -73,7 +73,7 @@ def sgd(
     step_size : a number, a sequence of one for each iteration, or a function of i = 1, 2, ...
     regularisation : the factor of w in the update. Biases are weights, and decay too.
     validation : (X, Y), or a function that gives a network's loss, or None
-    validate_every : the updates between comparisons. The start and the end are always compared.
+    validate_every : the number of updates between validations. The start and the end always count.
     loss : "squared" or "log"; see `pacspec.networks.objective`
     seed : for the start and the rows
     """
@@ -133,10 +133,8 @@ def _train(
     validate_every: int,
     loss: Loss,
 ) -> Training:
-    total = inputs.count("iterations", iterations)
+    total = inputs.count("iterations", iterations, most=_MAX_ITERATIONS)
     every = total if validation is None else inputs.count("validate_every", validate_every)
-    if total > _MAX_ITERATIONS:
-        raise TooLargeError(f"There may be at most {_MAX_ITERATIONS:,} iterations.")
     sizes, judge = _step_sizes(step_size, total), _judge(validation, network, loss)
     start = best = network._copy()
     done, best_step, largest_step, tolerated = 0, 0, 0.0, _DIVERGED
@@ -153,7 +151,7 @@ def _train(
             if not (worst < tolerated and np.isfinite(network._stored).all()):
                 raise DivergenceError(
                     f"{task} diverged within {done:,} iterations, at a step_size of "
-                    f"{largest_step:g}. Take smaller steps, or scale the data."
+                    f"{largest_step:g}. Lower step_size, or scale the data."
                 )
             if judge and (done % every == 0 or done == total):
                 iterate = network._copy()

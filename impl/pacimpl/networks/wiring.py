@@ -72,7 +72,7 @@ def wire(architecture: Architecture) -> tuple[Wiring, NDArray[np.int64]]:
     for layer in architecture.layers:
         if layer.activation not in _CODES:
             raise DataError(
-                f"A {layer.activation} unit has no useful gradient, and floats cannot decide it. "
+                f"A {layer.activation} unit has no useful gradient, and rounding can flip it. "
                 f"Use one of {', '.join(_CODES)}, or evaluate it with pacspec.networks.Network."
             )
         for unit in layer.units:

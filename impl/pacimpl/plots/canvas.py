@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pacimpl.files import replacing
 from pacspec import ArgumentError, PacspecError
+from pacspec.core.errors import quoted
 from pacspec.core.numerics.exact import fraction
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def axes(ax: "Axes | None") -> "Axes":
 def saved_to(path: str | os.PathLike[str]) -> Iterator["Axes"]:
     """Axes that need no display, and become a file if nothing goes wrong."""
     if (suffix := Path(path).suffix.lower()) not in _FORMATS:
-        raise ArgumentError(f"The file's name must end in {', '.join(_FORMATS)}, but it is {path}.")
+        raise ArgumentError(f"The file's name must end in .png, .svg or .pdf, but it is {path}.")
     _need_matplotlib()
     from matplotlib.figure import Figure
 
@@ -64,10 +65,13 @@ def saved_to(path: str | os.PathLike[str]) -> Iterator["Axes"]:
 def span(name: str, ends: Any) -> tuple[float, float]:
     """The two ends of an axis."""
     if not isinstance(ends, tuple) or len(ends) != 2:
-        raise ArgumentError(f"The range of {name} must be a pair (low, high).")
+        raise ArgumentError(f"The range of {name} must be a pair (low, high), not {quoted(ends)}.")
     low, high = (fraction(name, end) for end in ends)
     if any(end and not 1 / _MAX_MAGNITUDE <= abs(end) <= _MAX_MAGNITUDE for end in (low, high)):
         raise ArgumentError(f"Each end of {name}'s range must be 0, or of size 1e-100 to 1e100.")
     if high - low <= 1e-9 * abs(high):
-        raise ArgumentError(f"The range of {name} must run from a lesser value to a greater.")
+        raise ArgumentError(
+            f"The range of {name} must run from a lesser value to a greater, but it is "
+            f"{float(low):g} to {float(high):g}."
+        )
     return float(low), float(high)

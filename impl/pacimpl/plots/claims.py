@@ -15,8 +15,8 @@ _MOST_CLAIMS = 200
 
 
 def check_drawable(certificate: "Certificate") -> None:
-    if len(certificate.claims) > _MOST_CLAIMS:
-        raise TooLargeError(f"A picture has a limit of {_MOST_CLAIMS} claims.")
+    if (count := len(certificate.claims)) > _MOST_CLAIMS:
+        raise TooLargeError(f"A picture has a limit of {_MOST_CLAIMS} claims, not {count}.")
 
 
 def limits(assessment: "Certificate", *, ax: "Axes | None" = None) -> "Axes":

@@ -35,8 +35,8 @@ class _Curve(NamedTuple):
     name: str
     values: Floats
     vacuous: Any
-    free: Floats
-    """What holds without any theorem; NaN where that is not declared."""
+    trivial: Floats
+    """The bound that holds without any theorem, or NaN if none is declared."""
 
 
 def bounds(
@@ -44,8 +44,8 @@ def bounds(
 ) -> "Axes":
     """Draw bounds or typed formulas against the one variable that is given as `(low, high)`.
 
-    Each takes the values that it needs. A curve is dotted where it is vacuous, and is left out
-    where a premise fails.
+    Each bound takes the values that it needs. A curve is dotted where it is vacuous, and is left
+    out where a premise fails.
     """
     if not 1 <= len(subjects) <= _MAX_CURVES:
         raise ArgumentError(f"Give from 1 to {_MAX_CURVES} bounds or formulas to draw.")
@@ -74,9 +74,9 @@ def learning_curve(
     ax: "Axes | None" = None,
     **values: Number,
 ) -> "Axes":
-    """Draw a bound in n beside measurements of what it bounds: one, or a row, for each size.
+    """Draw a bound against n, beside one measurement or a row of measurements for each size.
 
-    Sizes may repeat. A sufficient sample size is drawn as the least epsilon that each size buys.
+    Sizes may repeat. A bound on the sample size is drawn as the least epsilon at each size.
     """
     bound = _bound(bound)
     ns, ys = _measurements(sizes, measured)
@@ -84,12 +84,13 @@ def learning_curve(
     variable = "epsilon" if is_size else "n"
     if variable not in bound.arguments or variable in values:
         raise ArgumentError(
-            f"A learning curve needs a bound in n or epsilon, with {variable} free."
+            f"A learning curve needs a bound in n, or a sample size in epsilon, and no value for "
+            f"{variable}. {bound.name} takes {', '.join(bound.arguments) or 'nothing'}."
         )
     _check_names([bound], values)
     xs = np.unique(ns)
     if is_size:
-        risks = np.array(_where_defined(partial(_risk_bought, bound, values), xs.tolist()), float)
+        risks = np.array(_where_defined(partial(_least_epsilon, bound, values), xs.tolist()), float)
         curve = _Curve(bound.name, risks, risks >= 1, np.ones(len(xs)))
     else:
         curve = _curve(bound, [{**values, "n": n} for n in xs.tolist()])
@@ -105,7 +106,7 @@ def learning_curve(
     return ax
 
 
-def _risk_bought(bound: AnyBound, values: Mapping[str, Any], n: float) -> float:
+def _least_epsilon(bound: AnyBound, values: Mapping[str, Any], n: float) -> float:
     try:
         return float(bound.solve("epsilon", at_most=n, **values).value)
     except NoSolutionError:
@@ -124,7 +125,7 @@ def _check_names(chosen: Sequence[AnyBound], values: Mapping[str, object]) -> No
     for name in values:
         if name not in known:
             raise ArgumentError(
-                f"Nothing drawn has an argument {name!r}.{suggestion(name, known)} "
+                f"None of these bounds has an argument {name!r}.{suggestion(name, known)} "
                 f"The arguments are: {', '.join(known) or 'none'}."
             )
 
@@ -141,7 +142,9 @@ def _axis(chosen: Sequence[AnyBound], variable: str, low: float, high: float) ->
                 if premise.range.whole:
                     xs = np.unique(np.rint(xs).clip(np.ceil(low), np.floor(high)))
     if len(xs) < 2:
-        raise ArgumentError(f"{variable} is a whole number, and its range must hold two of them.")
+        raise ArgumentError(
+            f"{variable} takes whole numbers, but fewer than two lie from {low:g} to {high:g}."
+        )
     return xs
 
 
@@ -187,14 +190,16 @@ def _curve(bound: AnyBound, points: Sequence[Mapping[str, Any]]) -> _Curve:
 
     def measure(point: Mapping[str, Any]) -> tuple[float, bool, float]:
         found = bound.evaluate(**own(bound, point))
-        free = trivial(**own(trivial, point)) if trivial else math.nan
-        return _drawable(found.value), found.vacuous, _drawable(free)
+        level = trivial(**own(trivial, point)) if trivial else math.nan
+        return _drawable(found.value), found.vacuous, _drawable(level)
 
     rows = [each or (math.nan, False, math.nan) for each in _where_defined(measure, points)]
-    values, vacuous, free = map(np.array, zip(*rows, strict=True))
+    values, vacuous, levels = map(np.array, zip(*rows, strict=True))
     if np.isnan(values).all():
-        raise pacspec.TooLargeError(f"{bound.name} is past a picture's limit of {_REACH:g} here.")
-    return _Curve(bound.name, values, vacuous, free)
+        raise pacspec.TooLargeError(
+            f"{bound.name} is too large to draw in this range: the limit is {_REACH:g}."
+        )
+    return _Curve(bound.name, values, vacuous, levels)
 
 
 def _drawable(value: float) -> float:
@@ -219,9 +224,9 @@ def _draw(ax: "Axes", xs: Floats, curves: Sequence[_Curve], also: Any = ()) -> N
     ax.margins(x=0.01)
     if any(curve.vacuous.any() for curve in curves):
         bottom, top = ax.get_ylim()
-        free = np.fmax.reduce([curve.free for curve in curves]).clip(bottom, top)
+        start = np.fmax.reduce([curve.trivial for curve in curves]).clip(bottom, top)
         style: dict[str, Any] = {"color": canvas.GREY, "alpha": 0.15, "linewidth": 0}
-        ax.fill_between(xs, free, top, label="vacuous", **style)
+        ax.fill_between(xs, start, top, label="vacuous", **style)
         ax.set_ylim(bottom, top)
 
 

@@ -29,15 +29,15 @@ _FAR = 10
 def shattering(
     points: Features, *, by: Literal["halfspaces", "boxes"] = "halfspaces", ax: "Axes | None" = None
 ) -> "Axes":
-    """Draw each labelling of up to five points in the plane, and mark those that the class misses.
+    """Draw each labelling of up to five points in the plane, with a hypothesis that gives it.
 
-    Which it misses is decided exactly.
+    A labelling that no hypothesis gives is marked as impossible. That is decided exactly.
     """
     if not isinstance(by, str) or by not in _REGIONS:
         raise ArgumentError(f"by must be 'halfspaces' or 'boxes', but it is {quoted(by)}.")
     entries = inputs.exact_entries(points, "points")
     if entries.shape[1] != 2 or len(entries) not in _COLUMNS:
-        raise DataError(f"Give 1 to 5 points of two coordinates, not a table of {entries.shape}.")
+        raise DataError(f"Give 1 to 5 points of two coordinates, but the shape is {entries.shape}.")
     # Neither class minds an axis being shifted or stretched.
     xs, ys = zip(*inputs.exact_rows(entries, "points"), strict=True)
     rows = list(zip(_stretched(xs), _stretched(ys), strict=True))

@@ -1,4 +1,4 @@
-"""Theorem 9 as a program: any proper PAC learner decides consistency, and so 3-colouring, in RP.
+"""Any proper PAC learner decides consistency, and so 3-colouring, in RP.
 
 Nothing that the learner does is trusted. A yes rests on the verifier alone.
 """
@@ -8,27 +8,34 @@ import random
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
-from typing import Any, Literal, TypeAlias
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
-from pacimpl.reductions.solving import Route, decoded, examples_of, learning_problem
+from pacimpl.reductions.solving import Instance, Witness, decoded, examples_of, learning_problem
 from pacspec import ArgumentError, dnf, hardness
 from pacspec.consistency import Dataset
 from pacspec.core.errors import quoted
 from pacspec.core.numerics.exact import whole
 from pacspec.core.time_limit import within
 from pacspec.learning import EfficientPACLearner, Example
-from pacspec.problems import checked
+from pacspec.problems import NPProblem, checked
 
 Outcome: TypeAlias = Literal["verified", "rejected", "raised", "overran"]
+_Instance = TypeVar("_Instance", contravariant=True)
+_Witness = TypeVar("_Witness", contravariant=True)
 
 MAX_REPEATS = 1000
 
 
+class _ReductionFrom(Protocol[_Instance, _Witness]):
+    @property
+    def source(self) -> NPProblem[_Instance, _Witness]: ...
+
+
 @dataclass(frozen=True)
-class Decision:
+class Decision(Generic[Witness]):
     """`runs` says how each run ended, and `errors` holds what the learner raised."""
 
-    witness: Any
+    witness: Witness | None
     runs: tuple[Outcome, ...]
     errors: tuple[BaseException, ...]
 
@@ -57,12 +64,13 @@ class _Oracle:
 
 
 @dataclass(frozen=True)
-class Decider:
-    """A `hardness.RPDecider` for a learning problem, or for the source of a reduction to one.
+class Decider(Generic[Instance, Witness]):
+    """Uses a PAC learner to decide a learning problem, or a problem that `route` reduces to one.
 
-    A run is cut off when the learner draws more examples than its `time_bound`, or after `seconds`.
-    If it is a proper PAC learner and is not cut off, a yes is missed with a probability of at most
-    `hardness.miss_probability(repeats=repeats)`. Whatever it is, a no is never accepted.
+    It never says yes wrongly, whatever the learner does. A run is stopped when the learner draws
+    more examples than its `time_bound`, or after `seconds`. If the learner is a proper PAC learner
+    and is not stopped, it says no wrongly with a probability of at most
+    `hardness.miss_probability(repeats=repeats)`. So it is a `hardness.RPDecider`.
 
     Examples
     --------
@@ -74,8 +82,8 @@ class Decider:
     (('verified',), ('raised', 'raised'))
     """
 
-    route: Route
-    learner: EfficientPACLearner[Any]
+    route: NPProblem[Instance, Witness] | _ReductionFrom[Instance, Witness]
+    learner: EfficientPACLearner[tuple[int, ...]]
     repeats: int = 1
     seconds: float = 600
 
@@ -86,20 +94,20 @@ class Decider:
         )
         if not callable(self.learner) or not callable(getattr(self.learner, "time_bound", None)):
             raise ArgumentError(
-                f"The learner must be callable, with a time_bound, unlike {quoted(self.learner)}."
+                f"learner must be callable and have a time_bound, but it is {quoted(self.learner)}."
             )
         if not isinstance(self.seconds, Real) or not 0 < self.seconds < math.inf:
             raise ArgumentError(f"seconds must be positive and finite, not {quoted(self.seconds)}.")
 
-    def __call__(self, instance: object, randomness: random.Random, /) -> bool:
+    def __call__(self, instance: Instance, randomness: random.Random, /) -> bool:
         checked("randomness", randomness, random.Random)
         return bool(self._decide(instance, randomness))
 
-    def decide(self, instance: object, /, *, seed: int = 0) -> Decision:
+    def decide(self, instance: Instance, /, *, seed: int = 0) -> Decision[Witness]:
         """Run the learner until a hypothesis is verified, at most `repeats` times."""
         return self._decide(instance, random.Random(whole("seed", seed)))
 
-    def _decide(self, instance: Any, randomness: random.Random) -> Decision:
+    def _decide(self, instance: Instance, randomness: random.Random) -> Decision[Witness]:
         data = examples_of(self.route, instance)
         runs: list[Outcome] = []
         errors, witness = [], None

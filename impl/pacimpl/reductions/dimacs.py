@@ -52,9 +52,9 @@ Reading: TypeAlias = tuple[Graph | CNF, list[str]]
 
 
 def read_dimacs(path: str | os.PathLike[str]) -> Graph | CNF:
-    """The graph or formula in a file, which may be packed by gzip, bzip2 or xz; "-" is a pipe.
+    """The graph or formula in a file, which may be compressed with gzip, bzip2 or xz.
 
-    Vertex or variable 1 of the file is number 0 of the result.
+    "-" is standard input. Vertex or variable 1 of the file is number 0 of the result.
     """
     return read_with_notes(path)[0]
 
@@ -122,7 +122,7 @@ def _graph(header: Line, vertices: int, count: int, lines: Iterator[Line]) -> Re
     header.within("vertices", vertices, MAX_SIZE)
     header.within("edges", count, MAX_SIZE)
     if vertices == 0:
-        raise header.error("a graph needs a vertex")
+        raise header.error("a graph needs at least one vertex")
     edges: list[tuple[int, int]] = []
     loops = []
     for line in lines:
@@ -150,7 +150,7 @@ def _graph(header: Line, vertices: int, count: int, lines: Iterator[Line]) -> Re
         cause = f"{count} edges are announced, but {len(edges)} are listed"
         if count != 2 * len(edges) or len(edges) != len(graph.edges):
             raise header.error(cause)
-        notes.append(f"{cause}. Each was taken to be counted twice.")
+        notes.append(f"{cause}. The header was taken to count each edge twice.")
     return graph, notes
 
 
@@ -177,7 +177,7 @@ def _formula(header: Line, variables: int, count: int, lines: Iterator[Line]) ->
             clause = []
     if clause:
         clauses.append(clause)
-        notes.append("The last clause does not end in 0. It was taken to be whole.")
+        notes.append("The last clause does not end in 0. It was taken to be complete.")
     if len(clauses) != count:
         raise header.error(f"{count} clauses are announced, but {len(clauses)} are listed")
     return CNF(variables, clauses), notes

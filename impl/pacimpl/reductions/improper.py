@@ -6,14 +6,13 @@ is enough to record which triples of literals some positive has had, which is a 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacimpl.reductions.sampling import blocks
 from pacspec import dnf
-from pacspec.consistency import Dataset, Examples, boolean
+from pacspec.consistency import Dataset, Examples, Row, boolean
 from pacspec.core.numerics.exact import Number
 from pacspec.learning import ExampleOracle
 from pacspec.problems import CNF, check_length, limited
@@ -22,7 +21,7 @@ MAX_FEATURES = 500
 _BLOCK_ROWS = 4096
 
 
-def _literals(data: Dataset, rows: Iterable[Any]) -> NDArray[np.bool_]:
+def _literals(data: Dataset, rows: Iterable[Row]) -> NDArray[np.bool_]:
     """For each row, whether each literal is true. Literal i is "not x_i", and d + i is "x_i"."""
     bits = np.array([data.point(row) for row in rows], dtype=bool).reshape(-1, data.features)
     return np.hstack([~bits, bits])
@@ -31,7 +30,7 @@ def _literals(data: Dataset, rows: Iterable[Any]) -> NDArray[np.bool_]:
 class ThreeCNF:
     """The AND of every clause of up to three literals that all the positive examples satisfy.
 
-    It is `pacspec.dnf.eliminate`, held in d**3 bytes.
+    It equals the result of `pacspec.dnf.eliminate`, and takes d**3 bytes for d features.
 
     Examples
     --------
@@ -82,11 +81,11 @@ class ImproperDNFLearner:
     """Draws `dnf.improper_sample_size` examples, and eliminates clauses as they arrive."""
 
     def time_bound(self, *, d: int, epsilon: Number, delta: Number) -> int:
-        """The examples that it draws. Each costs of the order of d**3 operations."""
+        """The number of examples that it draws. Each costs of the order of d**3 operations."""
         return dnf.improper_sample_size(d=d, epsilon=epsilon, delta=delta)
 
     def __call__(
-        self, oracle: ExampleOracle[Any], /, *, epsilon: Number, delta: Number
+        self, oracle: ExampleOracle[Sequence[int]], /, *, epsilon: Number, delta: Number
     ) -> ThreeCNF:
         drawn = blocks(oracle, lambda d: self.time_bound(d=d, epsilon=epsilon, delta=delta))
         hypothesis = ThreeCNF(next(drawn))

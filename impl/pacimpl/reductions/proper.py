@@ -1,7 +1,7 @@
 """A proper PAC learner for k-term DNF. Its sample is polynomial, and its search is not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from pacimpl.reductions.sampling import blocks
 from pacimpl.reductions.solving import EFFORT, checked_effort, solve
@@ -23,18 +23,21 @@ class ProperDNFLearner:
         checked_effort(self.effort)
 
     def time_bound(self, *, d: int, epsilon: Number, delta: Number) -> int:
-        """The examples that it draws. The search is not counted: `effort` cuts that off."""
+        """The number of examples that it draws. The search has its own limit, `effort`."""
         formulas = conjunctions.class_size(d=d) ** self.terms
         return finite_class.sample_size(class_size=formulas, epsilon=epsilon, delta=delta)
 
-    def __call__(self, oracle: ExampleOracle[Any], /, *, epsilon: Number, delta: Number) -> DNF:
+    def __call__(
+        self, oracle: ExampleOracle[Sequence[int]], /, *, epsilon: Number, delta: Number
+    ) -> DNF:
         drawn = blocks(oracle, lambda d: self.time_bound(d=d, epsilon=epsilon, delta=delta))
         # Sorted, so that the answer depends only on which examples were seen.
         sample = sorted({example for block in drawn for example in block})
         answer = solve(DNFConsistency(self.terms), sample, effort=self.effort)
         if answer.verdict == "no":
             raise NoSolutionError(f"No {self.terms}-term DNF labels the examples drawn.")
-        if answer.verdict == "unknown":
-            raise NoSolutionError(f"No consistent DNF was found with an effort of {self.effort:,}.")
-        formula: DNF = answer.hypothesis
-        return formula
+        if answer.hypothesis is None:
+            raise NoSolutionError(
+                f"The search for a consistent DNF gave up at effort={self.effort:,}. Raise effort."
+            )
+        return answer.hypothesis

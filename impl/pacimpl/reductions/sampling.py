@@ -1,12 +1,12 @@
 """Drawing a learner's sample from an oracle, in blocks."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from pacimpl.progress import progress
 from pacspec import ArgumentError
 from pacspec.consistency import Dataset, boolean
 from pacspec.core.errors import quoted
+from pacspec.halfspaces import Vector
 from pacspec.learning import Example, ExampleOracle
 from pacspec.problems import check_length, limited
 
@@ -14,10 +14,10 @@ MAX_DRAWS = 10**8
 _BLOCK_ENTRIES = 2**18
 
 
-def blocks(oracle: ExampleOracle[Any], size: Callable[[int], int]) -> Iterator[Dataset]:
-    """`size(d)` Boolean examples, less some repeats. The first one tells d."""
+def blocks(oracle: ExampleOracle[Vector], size: Callable[[int], int]) -> Iterator[Dataset]:
+    """Draw `size(d)` Boolean examples, where d is the length of the first. Repeats may go."""
     if not callable(oracle):
-        raise ArgumentError(f"An oracle is called for each example, unlike {quoted(oracle)}.")
+        raise ArgumentError(f"The oracle must be a function, but it is {quoted(oracle)}.")
     first = boolean([oracle()])
     n = limited("examples in a learner's sample", size(first.features), MAX_DRAWS)
     yield first
@@ -30,7 +30,7 @@ def blocks(oracle: ExampleOracle[Any], size: Callable[[int], int]) -> Iterator[D
             report(start / n)
 
 
-def _distinct(examples: list[Example[Any]]) -> list[Example[Any]]:
+def _distinct(examples: list[Example[Vector]]) -> list[Example[Vector]]:
     try:
         return list(dict.fromkeys((tuple(x), y) for x, y in examples))
     except (TypeError, ValueError):

@@ -1,7 +1,7 @@
 """Solve a learning problem exactly. The solver sees the examples alone, never their source."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
 
 from pacimpl.reductions.dnf_search import consistent_dnf
 from pacimpl.reductions.search import OutOfEffortError, Search
@@ -10,18 +10,21 @@ from pacspec import ArgumentError
 from pacspec.consistency import (
     Dataset,
     DNFConsistency,
+    Examples,
     HalfspaceConsistency,
     NetworkConsistency,
     boolean,
 )
 from pacspec.core.errors import quoted
 from pacspec.core.numerics.exact import whole
-from pacspec.problems import limited
+from pacspec.problems import NPProblem, limited
 from pacspec.reductions import Reduction
 
 LearningProblem: TypeAlias = DNFConsistency | HalfspaceConsistency | NetworkConsistency
-Route: TypeAlias = LearningProblem | Reduction[Any, Any, Any, Any]
 Instance = TypeVar("Instance")
+Witness = TypeVar("Witness")
+Sample = TypeVar("Sample", bound=Examples)
+Hypothesis = TypeVar("Hypothesis")
 
 EFFORT = 10**8
 MAX_EFFORT = 4 * 10**9
@@ -29,32 +32,32 @@ MAX_SEARCH_SIZE = 300_000
 
 
 @dataclass(frozen=True)
-class Answer:
-    """After a yes, `hypothesis` is consistent with the examples, and `witness` is what it decodes
-    to. Both have been verified. A no is the solver's word."""
+class Answer(Generic[Witness, Hypothesis]):
+    """After a yes, `hypothesis` fits the examples, and `witness` is the colouring or assignment
+    that it decodes to. Both have been verified. A no comes from z3, and is not checked."""
 
     verdict: Literal["yes", "no", "unknown"]
-    witness: Any = None
-    hypothesis: Any = None
+    witness: Witness | None = None
+    hypothesis: Hypothesis | None = None
 
 
-def learning_problem(route: Route) -> LearningProblem:
+def learning_problem(route: object) -> LearningProblem:
     problem = route.target if isinstance(route, Reduction) else route
     if not isinstance(problem, LearningProblem):
         raise ArgumentError(
-            "A problem from pacspec.consistency is needed, or a reduction that ends in one, "
-            f"unlike {quoted(route)}."
+            "route must be a problem from pacspec.consistency, or a reduction that ends in one, "
+            f"but it is {quoted(route)}."
         )
     return problem
 
 
-def examples_of(route: Route, instance: Any) -> Dataset:
+def examples_of(route: object, instance: Any) -> Dataset:
     examples = route.image(instance) if isinstance(route, Reduction) else instance
     is_boolean = isinstance(learning_problem(route), DNFConsistency)
     return boolean(examples) if is_boolean else Dataset.of(examples)
 
 
-def decoded(route: Route, instance: Any, data: Dataset, hypothesis: Any) -> Any:
+def decoded(route: object, instance: Any, data: Dataset, hypothesis: Any) -> Any:
     """The witness that a hypothesis gives for the instance, or None unless both are verified."""
     if not learning_problem(route).verifies(data, hypothesis):
         return None
@@ -64,21 +67,27 @@ def decoded(route: Route, instance: Any, data: Dataset, hypothesis: Any) -> Any:
     return witness if route.source.verifies(instance, witness) else None
 
 
-def checked_effort(effort: object) -> int:
-    return whole("effort", effort, 1, below=MAX_EFFORT + 1)
+def checked_effort(effort: object, name: str = "effort") -> int:
+    return whole(name, effort, 1, below=MAX_EFFORT + 1)
 
 
 def check_search_size(size: int) -> None:
     limited("unknowns and coefficients in a search", size, MAX_SEARCH_SIZE)
 
 
+@overload
 def solve(
-    route: LearningProblem | Reduction[Instance, Any, Any, Any],
+    route: Reduction[Instance, Witness, Sample, Hypothesis],
     instance: Instance,
     /,
     *,
-    effort: int = EFFORT,
-) -> Answer:
+    effort: int = ...,
+) -> Answer[Witness, Hypothesis]: ...
+@overload
+def solve(
+    route: NPProblem[Sample, Hypothesis], instance: Sample, /, *, effort: int = ...
+) -> Answer[Hypothesis, Hypothesis]: ...
+def solve(route: object, instance: object, /, *, effort: int = EFFORT) -> Answer[Any, Any]:
     """Look for a consistent hypothesis, and decode it if the examples came from a reduction.
 
     `effort` is in z3's units of work, of which it does a few million a second.

@@ -45,7 +45,7 @@ def conjunctions(d: int) -> st.SearchStrategy[Conjunction]:
 def realisable_samples(
     draw: st.DrawFn, dimension: st.SearchStrategy[int] | int | None = None
 ) -> RealisableSample:
-    """Samples of one class or both, in which one point may dominate and novelty may come late."""
+    """Samples that a conjunction labels. One point may be repeated many times before a new one."""
     dimension = dimensions() if dimension is None else dimension
     d = draw(dimension) if isinstance(dimension, st.SearchStrategy) else dimension
     d = whole("dimension", d, 1, limit=_LARGEST)
@@ -65,7 +65,7 @@ def separable_samples(
     Small grids give thin margins, exact ties on the way, and Boolean functions such as NAND.
     """
     if (exact := fraction("margin", margin)) < 0:
-        raise PremiseError(f"The premise 'margin >= 0' is needed, but margin is {margin}.")
+        raise PremiseError(f"margin must be at least 0, but it is {margin}.")
     return _SOURCES.map(lambda source: samples.separable_sample(source, homogeneous, exact))
 
 

@@ -1,7 +1,7 @@
 import decimal
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -45,7 +45,7 @@ def command(
     if clash := {"n_jobs", "progress"} & set(given):
         raise ArgumentError(f"A constant cannot be named {clash.pop()}. For workers, use --jobs.")
     with progress("Audit") as report:
-        found = audit(setting, bound, n_jobs=jobs, progress=report, **given)
+        found = audit(cast(Any, setting), bound, n_jobs=jobs, progress=report, **given)
     Report(_lines(found), _fields(found)).print(as_json)
     raise typer.Exit(FAILS if found.witness else UNKNOWN)
 
@@ -65,7 +65,7 @@ def _lines(found: "AuditReport") -> list[str]:
     lines = []
     if (constant := found.constant) and constant.value is None:
         tried = shown(found.searched[constant.name][0])
-        lines += [f"No {constant.name} was found to survive. The safest tried is {tried}.", ""]
+        lines += [f"No value of {constant.name} survives. The loosest one tried is {tried}.", ""]
     elif constant:
         lines += [
             f"{constant.name} = {constant.value!r} is the {constant.extreme} value that survives."
@@ -74,7 +74,7 @@ def _lines(found: "AuditReport") -> list[str]:
             lines += _account("The next is refuted at", constant.refutation, with_reason=False)
             lines += ["A wider search may refute more values."]
         else:
-            lines += ["Past it, the range of values ends or the formula loses its value."]
+            lines += ["Beyond it, the search range ends or the formula is undefined."]
         lines += [""]
     if found.witness:
         return [*lines, *_account("Refuted at", found.witness)]
@@ -82,11 +82,11 @@ def _lines(found: "AuditReport") -> list[str]:
     ratio = rounded(found.worst.ratio, 4, decimal.ROUND_FLOOR)
     lines += ["Unknown: no counterexample was found, which proves nothing."]
     lines += [
-        wrapped(f"The worst failure probability is {ratio:g} of delta, at {_at(found.worst)}.")
+        wrapped(f"The worst failure probability is {ratio:g} times delta, at {_at(found.worst)}.")
     ]
     lines += section("Searched:", [_span(name, each) for name, each in found.searched.items()])
     if found.undefined:
-        lines += [f"The formula lacks a value in {found.undefined:,} of these cases."]
+        lines += [f"The formula is undefined in {found.undefined:,} of these cases."]
     return lines
 
 

@@ -29,27 +29,32 @@ def command(
         str,
         typer.Argument(
             metavar="FILE.py:NAME",
-            help="An estimator class or a function learn(X, y). A folder may stand for the file. "
-            "Without :NAME, it is learn, or the file's only estimator.",
+            help="An estimator class or a function learn(X, y). Give a folder to test each "
+            "file in it. Without :NAME, the learner is learn, or else the file's only estimator.",
         ),
     ],
     kind: Annotated[str, typer.Option("--as", metavar="KIND", help=_KINDS)],
     labels: Annotated[
-        str, typer.Option(metavar="NEGATIVE,POSITIVE", help="Its labels, such as --labels=-1,1.")
+        str,
+        typer.Option(
+            metavar="NEGATIVE,POSITIVE", help="The learner's labels, such as --labels=-1,1."
+        ),
     ] = "0,1",
     homogeneous: Annotated[
-        bool, typer.Option("--homogeneous", help="Its halfspaces have no bias.")
+        bool, typer.Option("--homogeneous", help="The learner's halfspaces have no bias.")
     ] = False,
     features: Annotated[
-        int | None, typer.Option(metavar="D", help="It takes just this many features.")
+        int | None, typer.Option(metavar="D", help="The learner takes exactly D features.")
     ] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds for each learner, in all.")] = 60,
+    timeout: Annotated[
+        float, typer.Option(help="The time limit for each learner, in seconds.")
+    ] = 60,
     samples: Annotated[int, typer.Option(help="How many random samples to try.")] = 200,
-    seed: Annotated[int, typer.Option(help="Chooses the samples.")] = 0,
+    seed: Annotated[int, typer.Option(help="The seed of the random samples.")] = 0,
     jobs: Annotated[int, typer.Option(help="Workers for a folder; -1 is one for each core.")] = -1,
     as_json: Json = False,
 ) -> int:
-    """Hold a learner to the laws of its kind. This runs its code, and is no sandbox."""
+    """Test a learner for the laws of its kind. This runs its code, with no sandbox."""
     from pacimpl.grading import grade_file, grade_folder
     from pacimpl.progress import progress
     from pacspec.testing.learners.options import Options
@@ -63,7 +68,9 @@ def command(
     if not 0 < timeout <= _LONGEST:
         raise DataError(f"--timeout must be above 0 and at most {_LONGEST}, but it is {timeout}.")
     if not (jobs == -1 or 1 <= jobs <= _MOST_JOBS):
-        raise DataError(f"--jobs must be from 1 to {_MOST_JOBS}, or -1 for one on each core.")
+        raise DataError(
+            f"--jobs must be from 1 to {_MOST_JOBS}, or -1 for all cores, but it is {jobs}."
+        )
     path, name = _located(submission)
     if path.is_dir():
         report = _table(grade_folder(path, name, options, timeout, jobs))
@@ -93,7 +100,7 @@ def _located(text: str) -> tuple[Path, str]:
     path = Path(place)
     if not os.path.exists(place):  # noqa: PTH110
         raise DataError(f"There is no file or folder {place!r}.")
-    if not os.access(path, os.R_OK | os.X_OK * path.is_dir()):
+    if not os.access(path, os.R_OK | os.X_OK if path.is_dir() else os.R_OK):
         raise DataError(f"There is no permission to read {place}.")
     if not (path.is_dir() or (path.is_file() and path.suffix == ".py")):
         raise DataError(f"{place} is neither a .py file nor a folder.")

@@ -30,10 +30,13 @@ def command(
     ] = None,
     measured: Annotated[
         str | None,
-        typer.Option(metavar="TABLE", help="A learning curve, in the columns n and measured."),
+        typer.Option(
+            metavar="TABLE",
+            help="Draw a learning curve from a table with the columns n and measured.",
+        ),
     ] = None,
     decimal: Annotated[
-        str | None, typer.Option(metavar="MARK", help="That table's decimal mark.")
+        str | None, typer.Option(metavar="MARK", help="The decimal mark in the --measured table.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -67,10 +70,12 @@ def _curves(
     values = named_values([word for word in words if is_value[word]])
     chosen = [named_bound(word) for word in words if not is_value[word]]
     if (over is None) == (measured is None):
-        raise ArgumentError("Give exactly one of --over, such as --over n=10:1e6, and --measured.")
+        raise ArgumentError(
+            "Give exactly one of --over (such as n=10:1e6) and --measured (a table)."
+        )
     axis = {} if over is None else _range(over)
     if clash := axis.keys() & values.keys():
-        raise ArgumentError(f"{clash.pop()} is the axis, so it cannot have a value too.")
+        raise ArgumentError(f"{clash.pop()} is the axis in --over, so it cannot have a value too.")
     if "ax" in values | axis:
         raise ArgumentError("A variable in a picture cannot be named ax.")
     if measured is None:

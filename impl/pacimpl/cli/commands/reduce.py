@@ -30,10 +30,14 @@ def command(
     ],
     to: Annotated[Literal["dnf", "network"], typer.Option(help="The learning problem.")],
     colours: Annotated[
-        int, typer.Option(metavar="K", help="How many colours, and so terms or hidden units.")
+        int,
+        typer.Option(
+            metavar="K", help="The number of colours, which is also that of terms or hidden units."
+        ),
     ] = 3,
     output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Where the CSV goes.")
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the CSV to this file."),
     ] = None,
     solve: Annotated[
         bool, typer.Option("--solve", help="Solve the learning problem, and decode the result.")
@@ -43,16 +47,20 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write a graph or formula as a learning problem in CSV, or solve it as one."""
+    """Reduce a graph or formula to a learning problem, and write it as CSV or solve it."""
     from pacimpl.reductions import dimacs, solving
 
     if effort is not None and not solve:
         raise ArgumentError("--effort limits the solver, so it needs --solve.")
     if output == "-" and (solve or as_json):
-        raise ArgumentError("The CSV cannot share the output with a report. Name a file for it.")
+        raise ArgumentError(
+            "With --solve or --json, standard output holds the report. Give --output a file."
+        )
     if output is not None and output != "-":
         check_replaceable(output, "a table that reduce wrote", _is_ours)
-    budget = solving.EFFORT if effort is None else solving.checked_effort(_integer(effort))
+    budget = (
+        solving.EFFORT if effort is None else solving.checked_effort(_integer(effort), "--effort")
+    )
 
     instance, notes = dimacs.read_with_notes(file)
     route = _route(instance, to, colours)
@@ -118,7 +126,7 @@ def _route(
 
 def _check_cells(rows: int, features: int, most: int) -> None:
     if rows * features > most:
-        advice = "--solve alone needs no table" if most == MAX_CELLS else "Use --output"
+        advice = "Use --solve without --output" if most == MAX_CELLS else "Use --output"
         raise TooLargeError(
             f"The table would have at least {rows:,} rows of {features:,} features, "
             f"over the limit of {most:,} cells. {advice}."
@@ -141,13 +149,22 @@ def _csv(columns: Sequence[str], data: Dataset) -> Iterator[str]:
         yield ",".join(cells) + "\n"
 
 
-def _meaning(answer: "Answer", instance: Graph | CNF, colours: int, effort: int) -> list[str]:
+def _meaning(
+    answer: "Answer[Sequence[int], object]", instance: Graph | CNF, colours: int, effort: int
+) -> list[str]:
     if answer.verdict == "unknown":
-        return [f"The solver reached its limit of {effort:,}. --effort raises it."]
-    if answer.verdict == "no":
+        return [f"The solver gave up at its limit of {effort:,}. Raise that with --effort."]
+    if (witness := answer.witness) is None:
         lack = "is unsatisfiable" if isinstance(instance, CNF) else f"has no {colours}-colouring"
-        return [f"None fits, so the {'formula' if isinstance(instance, CNF) else 'graph'} {lack}."]
+        source = "formula" if isinstance(instance, CNF) else "graph"
+        return [f"No such hypothesis fits, so the {source} {lack}."]
     if isinstance(instance, CNF):
-        signed = (str(i if value else -i) for i, value in enumerate(answer.witness, 1))
-        return ["One fits. It decodes to these true literals:", " ".join(signed)]
-    return ["One fits. It decodes to these colours:", " ".join(map(str, answer.witness))]
+        signed = (str(i if value else -i) for i, value in enumerate(witness, 1))
+        return [
+            "A hypothesis fits. It decodes to an assignment with these true literals:",
+            " ".join(signed),
+        ]
+    return [
+        "A hypothesis fits. It decodes to these colours of the vertices:",
+        " ".join(map(str, witness)),
+    ]

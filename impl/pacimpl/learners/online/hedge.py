@@ -4,17 +4,17 @@ import math
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from pacimpl import inputs
+from pacimpl.input_types import Features
 from pacimpl.inputs import Floats
 from pacimpl.learners.base import Learner
 from pacspec import PremiseError
 
 
 class Hedge(Learner):
-    """Shares each round among the experts in proportion to exp(-rate * their losses so far).
+    """Gives each expert a weight in proportion to exp(-rate * its total loss so far).
 
     The rate is sqrt(8 ln(experts)/rounds), which is the one of `online.hedge_regret`. Row t of X
     holds each expert's loss in round t.
@@ -27,7 +27,7 @@ class Hedge(Learner):
     Attributes
     ----------
     weights_ : array
-        Each expert's share of the next round. Before the first, the shares are equal.
+        Each expert's weight in the next round. They add up to 1, and start equal.
     loss_, regret_ : float
         Its total loss, and by how much that exceeds the best expert's.
     expert_losses_ : array
@@ -49,18 +49,18 @@ class Hedge(Learner):
     def __init__(self, *, rounds: int) -> None:
         self.rounds = rounds
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
+    def fit(self, X: Features, y: None = None) -> Self:
         """Start afresh, and play each row in order."""
         return self._play(X, is_first=True)
 
-    def partial_fit(self, X: ArrayLike, y: None = None) -> Self:
+    def partial_fit(self, X: Features, y: None = None) -> Self:
         """Play more rounds."""
         return self._play(X, is_first=not hasattr(self, "n_rounds_"))
 
     def _rate(self, experts: int, rounds: int) -> float:
         return math.sqrt(8 * math.log(experts) / rounds)
 
-    def _play(self, X: ArrayLike, is_first: bool) -> Self:
+    def _play(self, X: Features, is_first: bool) -> Self:
         rounds = inputs.count("rounds", self.rounds, most=10**18)
         losses: Floats = self._table(X) if is_first else self._table_like_training(X)
         for t, h in np.argwhere((losses < 0) | (losses > 1))[:1]:
@@ -76,7 +76,7 @@ class Hedge(Learner):
         if (played := played + len(losses)) > rounds:
             raise PremiseError(
                 f"The rate is tuned to rounds = {rounds}, but these rows would make {played}. "
-                "Start again with more rounds."
+                f"Start again with rounds = {played} or more."
             )
         totals = np.cumsum(np.vstack([before, losses]), axis=0)
         shares = softmax(-self._rate(experts, rounds) * totals, axis=1)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pacimpl import inputs
 from pacimpl.capacity.littlestone import Subclasses
-from pacimpl.input_types import Features
+from pacimpl.input_types import Features, Label
 from pacimpl.learners.base import warn_not_realisable
 from pacimpl.learners.online.base import OnlineClassifier
 from pacspec import DataError
@@ -30,13 +29,14 @@ class _VersionSpace(NamedTuple):
 class StandardOptimalAlgorithm(OnlineClassifier[_VersionSpace, int]):
     """Predicts the label that leaves the version space the larger Littlestone dimension.
 
-    X is one column of points, which are the numbers of the matrix's columns. A tie predicts 1. Once
-    every hypothesis has erred, it warns with `NotRealisableWarning`. See `online.littlestone`.
+    The version space is the set of hypotheses that have not yet erred. Once it is empty, this warns
+    with `NotRealisableWarning`. X has one column, which holds column numbers of `matrix`. A tie
+    predicts `pos_label`. See `online.littlestone`.
 
     Parameters
     ----------
     matrix : table of 0s and 1s
-        The class, with a row for each hypothesis and a column for each point.
+        The class, with a row for each hypothesis and a column for each point. 1 means `pos_label`.
 
     Examples
     --------
@@ -46,9 +46,8 @@ class StandardOptimalAlgorithm(OnlineClassifier[_VersionSpace, int]):
     (2, 1)
     """
 
-    _needs_realisable_data = True
-
-    def __init__(self, matrix: ArrayLike) -> None:
+    def __init__(self, matrix: Features, *, pos_label: Label = 1) -> None:
+        super().__init__(pos_label=pos_label)
         self.matrix = matrix
 
     @property
@@ -59,7 +58,9 @@ class StandardOptimalAlgorithm(OnlineClassifier[_VersionSpace, int]):
     def _rows(self, X: Features) -> tuple[Iterator[int], int, int]:
         table = inputs.real_table(X)
         if table.shape[1] != 1 or np.any((table < 0) | (table % 1 != 0)):
-            raise DataError("X must be one column of points, which are whole numbers from 0 on.")
+            raise DataError(
+                "X must have one column, in which each point is a column number of matrix, from 0."
+            )
         return map(int, table[:, 0]), len(table), 1
 
     def _start(self, d: int) -> _VersionSpace:

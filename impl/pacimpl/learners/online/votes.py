@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacimpl import inputs
+from pacimpl.input_types import Label
 from pacimpl.inputs import Floats
 from pacimpl.learners.base import warn_not_realisable
 from pacimpl.learners.online.base import Bits, OnBits
@@ -31,10 +32,11 @@ class _Vote(OnBits):
 
 
 class Halving(_Vote):
-    """Predicts as most of the hypotheses do that have not yet erred. See `online.halving`.
+    """Predicts by a majority vote of the hypotheses that have not yet erred. See `online.halving`.
 
-    Column h of X holds the predictions of hypothesis h, as 0 or 1. A tie predicts 1. Once all have
-    erred, it warns with `NotRealisableWarning`, and those with the fewest errors vote.
+    Column h of X holds the predictions of hypothesis h: 1 for `pos_label`, and 0 for the other
+    label. A tie predicts `pos_label`. Once every hypothesis has erred, it warns with
+    `NotRealisableWarning`, and those with the fewest errors vote.
 
     Examples
     --------
@@ -42,8 +44,6 @@ class Halving(_Vote):
     >>> learner.n_mistakes_, learner.errors_.tolist()
     (1, [2, 1, 2, 0])
     """
-
-    _needs_realisable_data = True
 
     def _review(self, state: NDArray[np.int64]) -> None:
         if state.min() > 0:
@@ -53,8 +53,8 @@ class Halving(_Vote):
 class WeightedMajority(_Vote):
     """A vote in which each error multiplies an expert's weight by beta.
 
-    Column h of X holds the predictions of expert h, as 0 or 1. A tie predicts 1. See
-    `online.weighted_majority`.
+    Column h of X holds the predictions of expert h: 1 for `pos_label`, and 0 for the other label.
+    A tie predicts `pos_label`. See `online.weighted_majority`.
 
     Parameters
     ----------
@@ -68,7 +68,8 @@ class WeightedMajority(_Vote):
     (2, [2, 1, 1])
     """
 
-    def __init__(self, *, beta: float = 0.5) -> None:
+    def __init__(self, *, beta: float = 0.5, pos_label: Label = 1) -> None:
+        super().__init__(pos_label=pos_label)
         self.beta = beta
 
     def _weights(self, errors: NDArray[np.int64]) -> Floats:

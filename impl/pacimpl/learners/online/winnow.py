@@ -10,10 +10,11 @@ from pacimpl.learners.online.base import Bits, OnBits
 
 
 class Winnow(OnBits):
-    """Predicts 1 if the weights of the features that are on add up to at least d, their number.
+    """Predicts `pos_label` if the features that are 1 have a total weight of at least d.
 
-    The weights start at 1. A mistake doubles those of the features that are on if the label is 1,
-    and halves them if it is 0. X holds 0s and 1s, and may be sparse. See `online.winnow`.
+    X holds d features of 0s and 1s, and may be sparse. The weights start at 1. After a mistake, the
+    weights of the features that are 1 are doubled if the label is `pos_label`, and halved if it is
+    not. See `online.winnow`.
 
     Examples
     --------
@@ -21,8 +22,6 @@ class Winnow(OnBits):
     >>> learner.n_mistakes_, learner.weights_.tolist()
     (3, [4.0, 1.0, 1.0, 0.5])
     """
-
-    _needs_realisable_data = True
 
     # The state is lg of each weight, so that one that underflows can still recover.
 

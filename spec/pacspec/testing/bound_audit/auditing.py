@@ -1,6 +1,7 @@
 """The audit as a user calls it."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from pacspec.core.errors import ArgumentError, quoted, suggestion
 from pacspec.core.numerics.exact import Number
@@ -16,7 +17,7 @@ from pacspec.testing.bound_audit.settings import SETTINGS
 
 
 def audit(
-    setting: str,
+    setting: Literal["holdout", "finite_class", "deviation"],
     formula: str | AnyBound,
     /,
     *,
@@ -31,7 +32,7 @@ def audit(
     distance of empirical from true risk, in class_size, n and delta).
 
     A keyword fixes a variable or a constant, or confines a variable to `(low, high)`. One constant
-    may be left free. `progress` is told the share done, of each pass.
+    may be left free. `progress` is called with the share of each pass that is done.
 
     Examples
     --------
@@ -59,5 +60,8 @@ def _read(name: str, formula: str | AnyBound) -> AuditedFormula:
     own = {*setting.variables, *setting.drawn}
     fits = bound.subject == setting.subject and own <= {*bound.arguments} <= own | {"class_size"}
     if bound.source and not fits:
-        raise ArgumentError(f"{bound.name} is not a bound for the setting {name}.")
+        raise ArgumentError(
+            f"{bound.name} is not a bound for the setting {name}, which needs a bound on "
+            f"{setting.subject} in {', '.join(sorted(own))}."
+        )
     return AuditedFormula(bound)

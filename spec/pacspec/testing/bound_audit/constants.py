@@ -75,6 +75,6 @@ def _is_rising(search: Search, name: str) -> bool:
 
 def _not_monotone(name: str) -> ArgumentError:
     return ArgumentError(
-        f"The formula both rises and falls with {name}, so no value of it is the least to "
-        f"survive. Give {name} a value."
+        f"The formula both rises and falls with {name}, so the audit cannot search for its "
+        f"best value. Give {name} a value."
     )

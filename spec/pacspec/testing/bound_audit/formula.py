@@ -56,7 +56,7 @@ class AuditedFormula:
         return np.broadcast_to(result, np.broadcast_shapes(*(x.shape for x in arrays.values())))
 
     def above(self, values: Parameters) -> Fraction | None:
-        """A rational that is not below the formula. None if it is vast or may have no value."""
+        """A rational that is not below the formula. None if it is huge or may have no value."""
         exact = _exact(values)
         if not all(premise.holds(exact) for premise in self.premises):
             return None

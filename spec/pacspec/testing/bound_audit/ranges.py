@@ -43,8 +43,8 @@ def ranges(
     for name in given:
         if name not in (known := [*setting.variables, *constants]):
             raise ArgumentError(
-                f"{name!r} cannot be given.{suggestion(name, known)} "
-                f"What can be is: {', '.join(known)}."
+                f"A value cannot be given for {name!r}.{suggestion(name, known)} "
+                f"You can give values for {', '.join(known)}."
             )
     free = [name for name in constants if name not in given]
     for name in free:
@@ -52,9 +52,9 @@ def ranges(
         hint = suggestion(name, own) if len(name) > 1 or name.lower() in own else ""
         if hint or name in RESERVED or len(free) > 1:
             raise ArgumentError(
-                f"The formula has {', '.join(free)}, but this setting's variables are "
-                f"{', '.join(own)}.{hint} One other name may be a free constant; give values "
-                "for the rest."
+                f"The formula uses {', '.join(free)}, but this setting's variables are "
+                f"{', '.join(own)}.{hint} The audit can search for one free constant. Give "
+                "a value to each other name."
             )
     found = {name: _values(name, given.get(name)) for name in setting.variables}
     found |= {name: (_constant(name, given[name]),) for name in constants if name in given}
@@ -82,7 +82,7 @@ def _variable(name: str, given: object) -> Fraction:
     value, axis = _in_range(name, given), _AXES[name]
     if not Fraction(axis.least) <= value <= Fraction(axis.most):
         raise TooLargeError(
-            f"{name} is {shown(value)}, and an audit's limits are {axis.least} and {axis.most}."
+            f"{name} is {shown(value)}, but an audit's limits are {axis.least} and {axis.most}."
         )
     return value
 

@@ -35,7 +35,7 @@ class FreeConstant:
     extreme: Literal["least", "greatest"]
     """The least if a larger constant makes a looser bound, and otherwise the greatest."""
     value: float | None
-    """That value, to four digits from 1e-6 to 1e6, or None. To survive is not to be proved."""
+    """That value, to four digits from 1e-6 to 1e6, or None. It is not refuted, nor is it proved."""
     refutation: Instance | None
     """What refutes the next value, unless the formula is undefined there or the range ends."""
 
@@ -49,11 +49,11 @@ class AuditReport:
     worst: Instance
     """The instance found with the highest ratio."""
     searched: Mapping[str, tuple[Fraction, ...]]
-    """The values tried for each variable, in every combination, besides breakpoints between."""
+    """The values tried for each variable, in every combination."""
     undefined: int
     """The combinations at which the formula lacks a value, which is never held against it."""
     constant: FreeConstant | None = None
-    """With a free constant, the rest is about its `value`, or else about the safest one tried."""
+    """With a free constant, the other fields are for its `value`, or else for the loosest tried."""
 
     @property
     def verdict(self) -> Literal["refuted", "unknown"]:

@@ -78,7 +78,7 @@ class Search:
         failure_at = self.setting.exact(self.formula, case)
         closest = Fraction(f"{estimate.risk:.14e}")
         shorter = [Fraction(math.ceil(closest * 10**places), 10**places) for places in _PLACES]
-        for risk in dict.fromkeys([*shorter * simplest, closest]):
+        for risk in dict.fromkeys([*shorter, closest] if simplest else [closest]):
             instance = Instance(case, risk, *failure_at(risk))
             if instance.ratio > 1:
                 break

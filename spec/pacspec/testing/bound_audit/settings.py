@@ -46,7 +46,7 @@ _NO_VALUE = Estimate(-1, 0.5, undefined=True)
 
 
 def _never(risk: Fraction) -> tuple[Fraction, str]:
-    return Fraction(0), "The formula is vast here or has no certain value, so it does not fail."
+    return Fraction(0), "The formula is huge or undefined here, so it does not fail."
 
 
 def _just_past(breakpoints: Floats) -> Floats:
@@ -98,9 +98,10 @@ def _exact_holdout(formula: AuditedFormula, case: Parameters) -> ExactFailure:
             failing = set(range(bisect_left(range(n + 1), True, key=lambda k: limit(k) >= risk)))
         else:
             failing = {k for k in range(n + 1) if limit(k) < risk}
-        when = f"when the number of errors is {_listed(failing)}" if failing else "never"
+        below = f"below that when the number of errors is {_listed(failing)}"
         return probabilities.of_counts(failing, n, risk), (
-            f"Take a classifier whose risk is {shown(risk)}. The formula is below that {when}."
+            f"Take a classifier whose risk is {shown(risk)}. "
+            f"The formula is {below if failing else 'never below that'}."
         )
 
     return failure_at
@@ -155,7 +156,7 @@ def _exact_finite_class(formula: AuditedFormula, case: Parameters) -> ExactFailu
         else:
             failure = probabilities.of_any(probabilities.of_all(1 - risk, n), others)
             manner = ", independently of the rest" if others > 1 else ""
-        return failure * (risk > case["epsilon"]), (
+        return failure if risk > case["epsilon"] else Fraction(0), (
             f"The formula asks for n = {n}. Let each hypothesis but the target err with "
             f"probability {shown(risk)}{manner}. The claim fails if one of them is consistent."
         )
@@ -189,11 +190,14 @@ def _exact_deviation(formula: AuditedFormula, case: Parameters) -> ExactFailure:
 
     def failure_at(risk: Fraction) -> tuple[Fraction, str]:
         failing = {k for k in range(n + 1) if abs(Fraction(k, n) - risk) > width}
-        when = f"when its number of errors is {_listed(failing)}" if failing else "never"
+        far = "further from that than the formula allows"
+        far = (
+            f"{far} when its number of errors is {_listed(failing)}" if failing else f"never {far}"
+        )
         return probabilities.of_any(probabilities.of_counts(failing, n, risk), size), (
             f"Let each hypothesis err with probability {shown(risk)}"
             f"{', independently of the rest' if size > 1 else ''}. "
-            f"Its empirical risk is further from that than the formula allows {when}."
+            f"Its empirical risk is {far}."
         )
 
     return failure_at

@@ -71,7 +71,9 @@ def weak_learner(script: Script, given: list[Array]) -> Any:
             if sample_weight is None or np.shape(sample_weight) != script.y.shape:
                 raise ContractError("It must give the weak learner a sample_weight for each row.")
             if len(given) == len(script.wrong):
-                raise ContractError(f"It made more than its {len(given)} round(s).")
+                raise ContractError(
+                    f"It trained more than n_estimators={len(given)} weak learners."
+                )
             self.classes_, self._says = np.unique(y), script.labels()[len(given)]
             given.append(np.array(sample_weight, dtype=float) / np.sum(sample_weight))
             return self
@@ -97,7 +99,7 @@ def _boosted(learner: Any, script: Script) -> tuple[Callable[[Array], Any], list
     return model.predict, given
 
 
-def _told(script: Script, rounds: int) -> str:
+def _history(script: Script, rounds: int) -> str:
     errs = [np.flatnonzero(each).tolist() for each in script.wrong[:rounds]]
     return f"With y = {script.y.tolist()}, after hypotheses that err on the rows {errs}"
 
@@ -111,7 +113,7 @@ def reweights(learner: Any, script: Script) -> str | None:
     for t, (own, right) in enumerate(zip(given, script.weights(), strict=False)):
         if not np.allclose(own, right, rtol=0, atol=_ROUNDING):
             return (
-                f"{_told(script, t)}, its weights are {own.round(4).tolist()}, and not "
+                f"{_history(script, t)}, its weights are {own.round(4).tolist()}, and not "
                 f"{right.round(4).tolist()}."
             )
     return None
@@ -124,13 +126,13 @@ def votes_by_log_odds(learner: Any, script: Script) -> str | None:
     errors, labels, n = script.errors()[: len(given)], script.labels(), len(script.y)
     votes = np.log((1 - errors) / errors) @ labels[: len(given)]
     if len(given) < len(script.wrong) and np.any(script.y * votes[:n] < -_ROUNDING):
-        return f"{_told(script, len(given))}, it stops with rounds to go and a training error."
+        return f"{_history(script, len(given))}, it stops early with a training error."
     rows = np.flatnonzero(np.abs(votes) > _ROUNDING)
     said = checked_labels(predict(rows[:, None].astype(float)), len(rows), (-1, 1))
     for row in rows[np.array(said, dtype=bool) != (votes[rows] > 0)]:
         return (
-            f"{_told(script, len(given))}, it predicts {-np.sign(votes[row]):.0f} where they say "
-            f"{labels[: len(given), row].tolist()}. Their weighted errors are "
+            f"{_history(script, len(given))}, it predicts {-np.sign(votes[row]):.0f} where they "
+            f"say {labels[: len(given), row].tolist()}. Their weighted errors are "
             f"{errors.round(4).tolist()}, so the vote is for the other label."
         )
     return None

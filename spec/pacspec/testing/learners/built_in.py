@@ -1,5 +1,7 @@
 """The kinds of learner that have a name."""
 
+from typing import Literal, TypeAlias, get_args
+
 from pacspec.core.errors import UnknownNameError, quoted, suggestion
 from pacspec.testing.learners import cases, laws, probes
 from pacspec.testing.learners.boosting_kinds import ADABOOST
@@ -7,6 +9,15 @@ from pacspec.testing.learners.constructed import Constructed
 from pacspec.testing.learners.kind import Law, LearnerKind
 from pacspec.testing.learners.online_kinds import HEDGE, WINNOW
 from pacspec.testing.learners.other_kinds import BACKPROPAGATION, DECISION_LIST
+
+ClassifierName: TypeAlias = Literal[
+    "conjunction", "elimination", "box", "tightest_box", "halfspace", "perceptron", "erm"
+]
+KindName: TypeAlias = Literal[
+    ClassifierName, "decision_list", "backpropagation", "winnow", "hedge", "adaboost"
+]
+KINDS: tuple[KindName, ...] = get_args(KindName)
+"""The names of the built-in kinds of learner."""
 
 _BITS = Constructed(
     cases.of_conjunctions,
@@ -49,8 +60,6 @@ _KINDS: dict[str, LearnerKind] = {
     name: LearnerKind(name, samples, [*own, laws.leaves_input_unchanged])
     for name, (samples, own) in CLASSIFIERS.items()
 } | {each.name: each for each in (DECISION_LIST, BACKPROPAGATION, WINNOW, HEDGE, ADABOOST)}
-KINDS = tuple(_KINDS)
-"""The names of the built-in kinds of learner."""
 
 
 def find_kind(kind: str | LearnerKind) -> LearnerKind:

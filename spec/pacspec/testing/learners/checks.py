@@ -6,14 +6,14 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TypeVar, cast
+from typing import Protocol, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pacspec.core.errors import ArgumentError, DataError, PremiseError
 from pacspec.core.numerics.exact import whole
-from pacspec.testing.learners.built_in import CLASSIFIERS, find_kind
+from pacspec.testing.learners.built_in import CLASSIFIERS, ClassifierName, KindName, find_kind
 from pacspec.testing.learners.grader import Grader
 from pacspec.testing.learners.grades import BrokenLawError, Grade
 from pacspec.testing.learners.kind import LearnerKind
@@ -22,13 +22,26 @@ from pacspec.testing.learners.running import Array, Case, Response, attempt, is_
 
 Test = TypeVar("Test", bound=Callable[..., object])
 
+
+class _Estimator(Protocol):
+    @property
+    def fit(self) -> Callable[..., object]: ...
+
+
+class _OnlineEstimator(Protocol):
+    @property
+    def partial_fit(self) -> Callable[..., object]: ...
+
+
+Learner: TypeAlias = _Estimator | _OnlineEstimator | Callable[..., object]
+
 _MOST_ROWS = 2000
 _MOST_ENTRIES = 10**6
 
 
 def check_learner(
-    learner: object,
-    kind: str | LearnerKind,
+    learner: Learner,
+    kind: KindName | LearnerKind,
     *,
     samples: int = SAMPLES,
     seed: int = 0,
@@ -36,13 +49,13 @@ def check_learner(
     homogeneous: bool = False,
     features: int | None = None,
 ) -> Grade:
-    """Raise `BrokenLawError` if the learner breaks a law of its kind; otherwise say what held.
+    """Test a learner. Raise `BrokenLawError` if it breaks a law of its kind, or return its grade.
 
     The learner is an estimator, its class, or a function `learn(X, y)` that returns a function
     from X to predictions. The kind is one of `KINDS`, or a `LearnerKind`. No time limit applies.
 
-    `labels` are the negative and the positive one. A `homogeneous` halfspace has no bias. With
-    `features`, every sample has that many: a learner of intervals is a box with 1.
+    `labels` are the learner's negative and positive labels. A `homogeneous` halfspace has no bias.
+    `features` fixes the number of features, so a learner of intervals is a box with `features=1`.
 
     Examples
     --------
@@ -61,8 +74,8 @@ def check_learner(
 
 
 def check_sample(
-    learner: object,
-    kind: str,
+    learner: Learner,
+    kind: ClassifierName,
     X: ArrayLike,
     y: ArrayLike,
     labellings: ArrayLike | None = None,
@@ -85,8 +98,8 @@ def check_sample(
     (found, _), (negative, positive) = CLASSIFIERS[kind], options.labels
     if (labellings is None) == (kind == "erm"):
         raise ArgumentError("The kind erm needs labellings, and no other kind takes them.")
-    table = None if labellings is None else _numbers("labellings", labellings, 2)
-    rows, given = _numbers("X", X, 2), np.asarray(y, dtype=object)
+    table = None if labellings is None else _numbers("labellings", labellings)
+    rows, given = _numbers("X", X), np.asarray(y, dtype=object)
     if given.shape != (len(rows),) or not all(each in options.labels for each in given.tolist()):
         raise DataError(
             f"y must hold a {negative!r} or a {positive!r} for each of the {len(rows)} rows of X."
@@ -104,8 +117,8 @@ def check_sample(
 
 
 def parametrize_with_laws(
-    learner: object,
-    kind: str | LearnerKind,
+    learner: Learner,
+    kind: KindName | LearnerKind,
     *,
     samples: int = SAMPLES,
     seed: int = 0,
@@ -174,7 +187,7 @@ def _passed(grade: Grade) -> Grade:
     return grade
 
 
-def _numbers(name: str, values: ArrayLike, dimensions: int) -> Array:
+def _numbers(name: str, values: ArrayLike) -> Array:
     try:
         array = np.asarray(values)
         if array.size <= _MOST_ENTRIES:
@@ -182,8 +195,9 @@ def _numbers(name: str, values: ArrayLike, dimensions: int) -> Array:
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"{name} must be an array of numbers: {error}") from error
     whole(f"The size of {name}", array.size, 0, limit=_MOST_ENTRIES)
-    if array.ndim != dimensions or not array.size or not (np.abs(array) <= 1e100).all():
+    if array.ndim != 2 or not array.size or not (np.abs(array) <= 1e100).all():
         raise DataError(
-            f"{name} must be a {dimensions}-D array, not empty, of numbers no larger than 1e100."
+            f"{name} must be a 2-D array, not empty, of finite numbers no larger than 1e100. "
+            f"Its shape is {array.shape}."
         )
     return array

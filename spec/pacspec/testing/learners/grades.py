@@ -10,7 +10,7 @@ from pacspec.core.verdict import as_verdict
 
 @dataclass(frozen=True)
 class Failure:
-    """A broken law. `example` holds the arguments of `check_sample` that show it, as lists."""
+    """A broken law. `example` holds the arguments of `check_sample` that show it, or the `case`."""
 
     law: str
     message: str
@@ -21,7 +21,7 @@ class Failure:
 
 @dataclass(frozen=True)
 class Grade:
-    """The verdict on a learner, and what it rests on."""
+    """The verdict on a learner, with the laws that held, failed or were not checked."""
 
     kind: str
     verdict: Literal["pass", "fail", "unknown"]

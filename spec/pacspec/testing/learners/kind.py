@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from hypothesis import HealthCheck, find, settings
@@ -14,7 +14,7 @@ from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
 from pacspec.core.errors import ArgumentError, quoted
-from pacspec.testing.learners.running import ContractError, Runner, described
+from pacspec.testing.learners.running import Case, ContractError, Runner, described
 
 if TYPE_CHECKING:
     from pacspec.testing.learners.options import Options
@@ -108,9 +108,9 @@ class LearnerKind:
     """
 
     name: str
-    cases: SearchStrategy[object] | Cases[Any]
+    cases: SearchStrategy[object] | Cases[Case]
     laws: Sequence[Law]
-    source: Cases[Any] = field(init=False, repr=False)
+    source: Cases[object] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         source = Drawn(self.cases) if isinstance(self.cases, SearchStrategy) else self.cases

@@ -61,7 +61,7 @@ class _Player:
         )
         return np.array(checked_labels(predict(X.copy()), len(X), (0, 1), hint_for_signs=""))
 
-    def shares(self) -> Array:
+    def weights(self) -> Array:
         if self.is_incremental:
             said = self.learner.weights_
         elif hasattr(self.learner, "fit"):
@@ -72,7 +72,8 @@ class _Player:
         weights, experts = np.asarray(said, dtype=float), len(self.shown[0][0])
         if weights.shape != (experts,) or weights.min() < 0 or not 0 < weights.sum() < math.inf:
             raise ContractError(
-                f"Its weights are {weights.tolist()}, which are no shares of {experts} expert(s)."
+                f"Its weights are {weights.tolist()}, but they must be {experts} number(s), none "
+                "negative, with a positive and finite sum."
             )
         return np.asarray(weights / weights.sum())
 
@@ -104,7 +105,8 @@ class Disjunction(NamedTuple):
 def disjunctions(draw: st.DrawFn) -> Disjunction:
     d = draw(st.integers(1, 8) | st.sampled_from([16, 50, 128]))
     relevant = draw(st.lists(st.integers(0, d - 1), max_size=3, unique=True))
-    return Disjunction(d, relevant, draw(st.integers(0, 999)))
+    # From 100 on, Hypothesis also draws constants that it finds in whichever modules are loaded.
+    return Disjunction(d, relevant, draw(st.integers(0, 99)))
 
 
 def doubles_and_halves(learner: Any, case: Disjunction) -> str | None:
@@ -180,12 +182,13 @@ def weights_are_exponential(learner: Any, case: Game) -> str | None:
     player = case.player(learner)
     for losses in case.opening:
         player.show(losses)
-        (shown,), said = player.history(), player.shares()
+        (shown,), said = player.history(), player.weights()
         weights = np.exp(-case.rate * shown.sum(axis=0))
-        if not np.allclose(said, weights / weights.sum(), rtol=0, atol=_ROUNDING):
+        weights /= weights.sum()
+        if not np.allclose(said, weights, rtol=0, atol=_ROUNDING):
             return (
-                f"After the losses {shown.tolist()}, of {case.rounds} rounds, its shares are "
-                f"{said.round(4).tolist()}, and not {(weights / weights.sum()).round(4).tolist()}."
+                f"After the losses {shown.tolist()}, of {case.rounds} rounds, its normalised "
+                f"weights are {said.round(4).tolist()}, and not {weights.round(4).tolist()}."
             )
     return None
 
@@ -197,7 +200,7 @@ def regret_bound(learner: Any, case: Game) -> str | None:
     for is_adaptive in (True, False):
         player, own = case.player(learner), 0.0
         for t in range(case.rounds - 1):
-            shares, losses = player.shares(), case.opening[t % len(case.opening)]
+            shares, losses = player.weights(), case.opening[t % len(case.opening)]
             if is_adaptive and t >= len(case.opening):
                 losses = np.eye(case.experts)[shares.argmax()]
             own += shares @ losses

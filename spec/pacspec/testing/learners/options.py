@@ -29,8 +29,8 @@ class Options:
         is_pair = isinstance(labels, tuple | list) and len(labels) == 2 and labels[0] != labels[1]
         if not is_pair or {*map(type, labels)} not in ({int}, {str}):
             raise ArgumentError(
-                f"labels must be two whole numbers or two words, the negative one first, such as "
-                f"-1,1, but they are {quoted(labels)}."
+                f"labels must be two different whole numbers or words, with the negative label "
+                f"first, as in -1,1, but they are {quoted(labels)}."
             )
         object.__setattr__(self, "labels", tuple(labels))
         for name in self.conventions():
@@ -39,7 +39,8 @@ class Options:
                     f"The option {name} does not apply to the kind {found.name}. Leave it out."
                 )
         if self.features is not None:
-            features = whole("features", self.features, 1, limit=found.source.most_features)
+            name, most = f"features, for the kind {found.name},", found.source.most_features
+            features = whole(name, self.features, 1, limit=most)
             object.__setattr__(self, "features", features)
 
     def conventions(self) -> dict[str, object]:

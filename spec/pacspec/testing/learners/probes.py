@@ -5,7 +5,7 @@ import numpy as np
 from pacspec.testing.learners.running import Array, Case
 
 _WHOLE_CUBE = 8
-_HAIR = 2.0**-40
+_TINY = 2.0**-40
 
 
 def on_the_cube(case: Case) -> Array:
@@ -28,8 +28,8 @@ def round_a_box(case: Case) -> Array:
     low, high, step = anchors.min(axis=0), anchors.max(axis=0), size / 2**12
     inside = np.array([low, high, (low + high) / 2])
     offsets = np.array([step, size / 16, size, size * 100])[:, None]
-    hair = _HAIR if size <= 16 else 0
-    beside_zero = [low - hair * (low == 0), high + hair * (high == 0)]
+    tiny = _TINY if size <= 16 else 0
+    beside_zero = [low - tiny * (low == 0), high + tiny * (high == 0)]
     levels = np.vstack([inside, low - offsets, high + offsets, np.zeros(d), *beside_zero])
     axes = np.eye(d, dtype=bool)[:, None]
     lines = [np.where(axes, levels, through).reshape(-1, d) for through in inside[1:]]

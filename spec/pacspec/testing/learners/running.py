@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 _FOLDER = Path(__file__).parent
-_SAY_LABELS = " If its labels are -1 and 1, say so: --labels=-1,1."
+_SAY_LABELS = " If it uses -1 and 1, give --labels=-1,1, or labels=(-1, 1) in Python."
 _loaded: Any = None
 _GLOBAL_GENERATORS = threading.RLock()
 
