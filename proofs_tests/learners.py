@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacspec.testing import check_learner
-from pacspec.testing.strategies import integer_tables
 from proofs_tests.effort import effort
+from proofs_tests.strategies import integer_tables
 
 
 def quietly(learner, X, y):

@@ -9,9 +9,7 @@ from hypothesis import strategies as st
 from pacimpl import BoxLearner
 from pacspec import boxes
 from pacspec.testing import strategies
-from pacspec.testing.audits import (
-    probability_by_seen_set,
-)
+from proofs_tests.enumeration import probability_by_seen_set
 from proofs_tests.ledger.audit import DELTAS, Audit, for_one_hypothesis, thresholds
 
 

@@ -10,7 +10,7 @@ from pacspec import (
     compression,
     holdout,
 )
-from pacspec.testing.audits import unseen_probabilities
+from pacspec.testing.bound_audit.probabilities import unseen_probabilities
 from proofs_tests.holdout.cases import HALF, Case, Coin, Staircase, cases_of, failure_over_delta
 from proofs_tests.ledger.audit import Audit, at, at_delta_times
 

@@ -12,9 +12,11 @@ from pacspec import conjunctions
 from pacspec.conjunctions import Conjunction
 from pacspec.learning import FiniteDistribution, risk
 from pacspec.testing import strategies
-from pacspec.testing.audits import probability_by_seen_set
+from pacspec.testing.samples import flipped
+from proofs_tests.enumeration import probability_by_seen_set
 from proofs_tests.finite_class.audits import Realisable
 from proofs_tests.ledger.audit import DELTAS, Audit, divided, for_one_hypothesis, thresholds
+from proofs_tests.strategies import points
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,8 @@ def elimination(draw):
     target = draw(st.just(Conjunction(frozenset())) | strategies.conjunctions(d))
     demands = dict(sorted(target.literals))
     centre = tuple(int(demands.get(i, 0)) for i in range(d))
-    support = [centre, *(strategies.flipped(centre, i) for i in range(d))]
-    support = list(dict.fromkeys(support + draw(st.lists(strategies.points(d), max_size=1))))
+    support = [centre, *(flipped(centre, i) for i in range(d))]
+    support = list(dict.fromkeys(support + draw(st.lists(points(d), max_size=1))))
     distribution = draw(strategies.finite_distributions(support))
     epsilon = draw(thresholds(mass for _, mass in distribution.items()))
     return Elimination(d, target, distribution, epsilon, draw(DELTAS))

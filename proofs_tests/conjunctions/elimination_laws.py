@@ -11,7 +11,8 @@ from pacimpl import NotRealisableWarning
 from pacspec import conjunctions
 from pacspec.conjunctions import Conjunction
 from pacspec.learning import is_consistent
-from pacspec.testing.strategies import flipped, realisable_samples
+from pacspec.testing.samples import flipped
+from pacspec.testing.strategies import realisable_samples
 
 
 def columns(examples):

@@ -10,8 +10,8 @@ from pacimpl.reductions import ThreeCNF
 from pacspec import dnf
 from pacspec.consistency import DNF
 from pacspec.learning import FiniteDistribution, risk
-from pacspec.testing import instances, strategies
-from pacspec.testing.audits import probability_by_seen_set
+from pacspec.testing import strategies
+from proofs_tests.enumeration import probability_by_seen_set
 from proofs_tests.ledger.audit import (
     DELTAS,
     Audit,
@@ -21,6 +21,7 @@ from proofs_tests.ledger.audit import (
     shifted,
     thresholds,
 )
+from proofs_tests.strategies import dnfs, points
 
 CUBE = list(product((0, 1), repeat=3))
 
@@ -44,9 +45,9 @@ def learner_ratio(case, bound):
 
 @st.composite
 def targets(draw):
-    target = draw(instances.dnfs(max_variables=4))
-    points = st.lists(strategies.points(target.variables), min_size=2, max_size=6, unique=True)
-    distribution = draw(strategies.finite_distributions(draw(points)))
+    target = draw(dnfs(max_variables=4))
+    supports = st.lists(points(target.variables), min_size=2, max_size=6, unique=True)
+    distribution = draw(strategies.finite_distributions(draw(supports)))
     return target, distribution, draw(thresholds(p for _, p in distribution.items())), draw(DELTAS)
 
 

@@ -20,12 +20,12 @@ from pacspec.consistency import DNF
 from pacspec.learning import FiniteDistribution, is_consistent, risk
 from pacspec.problems import CNF, Colouring, Graph
 from pacspec.reductions import ColouringToDNF, ColouringToNetwork, SatisfiabilityToColouring
-from pacspec.testing.audits import probability_by_seen_set
-from pacspec.testing.instances import dnfs, graphs
-from pacspec.testing.strategies import points
+from pacspec.testing.instances import graphs
 from proofs_tests.effort import effort
+from proofs_tests.enumeration import probability_by_seen_set
 from proofs_tests.hardness.test_reductions import WHEEL, all_graphs, coloured
 from proofs_tests.ledger.marks import evidence
+from proofs_tests.strategies import dnfs, points
 
 K3, K4 = Graph.complete(3), Graph.complete(4)
 TO_DNF = ColouringToDNF()

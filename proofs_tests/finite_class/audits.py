@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pacspec import finite_class
 from pacspec.learning import FiniteDistribution
 from pacspec.testing import strategies
-from pacspec.testing.audits import probability_by_counts, probability_by_seen_set
+from proofs_tests.enumeration import probability_by_counts, probability_by_seen_set
 from proofs_tests.ledger.audit import (
     DELTAS,
     Audit,

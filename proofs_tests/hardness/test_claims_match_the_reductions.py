@@ -28,9 +28,10 @@ from pacspec.reductions import (
 from pacspec.settings import dnf as dnf_claims
 from pacspec.settings import hardness as hardness_claims
 from pacspec.settings import training
-from pacspec.testing.instances import dnfs, formulas
+from pacspec.testing.instances import formulas
 from proofs_tests.effort import effort
 from proofs_tests.hardness.steps import graph_of, sides
+from proofs_tests.strategies import dnfs
 
 
 class Reading:

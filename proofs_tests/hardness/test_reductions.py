@@ -32,10 +32,11 @@ from pacspec.reductions import (
     SatisfiabilityToColouring,
     pins,
 )
-from pacspec.testing.instances import formulas, graphs, small_samples
+from pacspec.testing.instances import formulas, graphs
 from proofs_tests.effort import effort
 from proofs_tests.hardness import second_opinion
 from proofs_tests.ledger.marks import evidence
+from proofs_tests.strategies import small_samples
 
 WHEEL = Graph(6, [*((5, i) for i in range(5)), *((i, (i + 1) % 5) for i in range(5))])
 TO_GRAPH = SatisfiabilityToColouring()

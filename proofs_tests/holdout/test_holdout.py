@@ -14,7 +14,7 @@ import pytest
 from pacimpl import Certificate
 from pacspec import holdout
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import probability_by_counts
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.marks import evidence
 
 DELTAS = [Fraction(1, 100), Fraction(1, 20), Fraction(1, 2)]

@@ -14,15 +14,15 @@ from hypothesis import given, target
 from hypothesis import strategies as st
 
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import (
-    probability_by_counts,
-    probability_by_seen_set,
-    profiles_with_probabilities,
-    unseen_probabilities,
-)
+from pacspec.testing.bound_audit.probabilities import unseen_probabilities
 from pacspec.testing.strategies import finite_distributions
 from proofs_tests.discovery import gathered
 from proofs_tests.effort import effort
+from proofs_tests.enumeration import (
+    probability_by_counts,
+    probability_by_seen_set,
+    profiles_with_probabilities,
+)
 from proofs_tests.ledger.marks import evidence
 
 AUDITS = [audit for each in gathered("audits", "AUDITS") for audit in each]

@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from pacspec import linear, rademacher
 from pacspec.learning import FiniteDistribution
 from pacspec.losses import Absolute, Hinge
-from pacspec.testing.audits import (
-    probability_by_counts,
-)
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import (
     DELTAS,
     Audit,

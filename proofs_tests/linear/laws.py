@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from pacspec.halfspaces import Halfspace
 from pacspec.losses import Absolute, Hinge
-from pacspec.testing.strategies import integer_tables
 from proofs_tests.conjunctions.elimination_laws import columns
 from proofs_tests.learners import labelled, quietly
+from proofs_tests.strategies import integer_tables
 
 
 def _mean_loss(loss, w, X, y):

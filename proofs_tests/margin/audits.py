@@ -8,7 +8,7 @@ from itertools import accumulate
 from hypothesis import strategies as st
 
 from pacspec import margin
-from pacspec.testing.audits import profiles_with_probabilities
+from proofs_tests.enumeration import profiles_with_probabilities
 from proofs_tests.holdout.cases import HALF, RARE, binomial_mass, failure_over_delta
 from proofs_tests.ledger.audit import DELTAS, Audit, at, root_below
 

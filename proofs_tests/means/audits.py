@@ -11,7 +11,7 @@ from pacspec.core.numerics.exact import rational
 from pacspec.core.numerics.mean_test import least_rejected_mean
 from pacspec.learning import FiniteDistribution
 from pacspec.means import Histogram
-from pacspec.testing.audits import probability_by_counts
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
 TINY = Fraction(1, 10**12)

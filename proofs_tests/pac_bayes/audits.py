@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pacspec import (
     pac_bayes,
 )
-from pacspec.testing.audits import unseen_probabilities
+from pacspec.testing.bound_audit.probabilities import unseen_probabilities
 from proofs_tests.holdout.cases import (
     HALF,
     RARE,

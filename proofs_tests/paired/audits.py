@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pacspec import paired
 from pacspec.learning import FiniteDistribution
 from pacspec.means import Histogram
-from pacspec.testing.audits import probability_by_counts
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 from proofs_tests.means.audits import with_no_row_left_out
 

@@ -8,10 +8,7 @@ from hypothesis import strategies as st
 from pacimpl import Perceptron
 from pacspec import perceptron
 from pacspec.halfspaces import Halfspace
-from pacspec.testing.strategies import (
-    SeparableSample,
-    separable_samples,
-)
+from pacspec.testing.strategies import SeparableSample, separable_samples
 from proofs_tests.learners import ANY_EXAMPLES, quietly
 from proofs_tests.ledger.audit import Audit, over, shifted
 from proofs_tests.rademacher.audits import dot

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pacspec import quantiles
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import probability_by_counts
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit
 
 

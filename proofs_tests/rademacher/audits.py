@@ -16,12 +16,13 @@ from hypothesis import strategies as st
 from pacspec import rademacher
 from pacspec.learning import FiniteDistribution
 from pacspec.testing import strategies
-from pacspec.testing.audits import (
+from proofs_tests.enumeration import (
     counts_with_probabilities,
     probability_by_counts,
     profiles_with_probabilities,
 )
 from proofs_tests.ledger.audit import DELTAS, Audit, at, over, root_above, scaled
+from proofs_tests.strategies import integer_tables
 
 HALF = Fraction(1, 2)
 
@@ -232,7 +233,7 @@ def monte_carlo_ratio(case, bound):
     return probability_by_counts(FiniteDistribution.uniform(suprema), draws, fails) / delta
 
 
-_ESTIMATES = st.tuples(strategies.integer_tables(3, 2, -2, 2), st.integers(1, 8), DELTAS)
+_ESTIMATES = st.tuples(integer_tables(3, 2, -2, 2), st.integers(1, 8), DELTAS)
 _HARD = {"examples": 30, "chosen": [MANY_POINTS, RARE_LOSS]}
 _NO_CONFIDENCE = {"no confidence term": at(c=Fraction(1, 10**30))}
 _ONE_TERM_FEWER = {"no Rademacher term": at(rademacher=0), **_NO_CONFIDENCE}

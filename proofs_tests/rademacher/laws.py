@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from pacspec import rademacher
-from pacspec.testing.strategies import integer_tables
+from proofs_tests.strategies import integer_tables
 
 
 def is_the_rademacher_complexity(compute, table, scale):

@@ -5,11 +5,9 @@ from itertools import product
 from hypothesis import strategies as st
 
 from pacspec import rademacher
-from pacspec.testing.strategies import (
-    integer_tables,
-)
 from proofs_tests.ledger.audit import Audit, at, over, root_above, scaled
 from proofs_tests.rademacher.audits import dot
+from proofs_tests.strategies import integer_tables
 
 TABLES = integer_tables(5, 5, -3, 3)
 

@@ -12,12 +12,12 @@ from scipy import sparse
 import pacimpl
 from pacimpl.capacity import exact_rademacher, monte_carlo
 from pacspec import rademacher
-from pacspec.testing.strategies import integer_tables
 from proofs_tests.effort import effort
 from proofs_tests.learners import check_law
 from proofs_tests.linear.audits import l1_complexity, l2_complexity
 from proofs_tests.rademacher import laws
 from proofs_tests.rademacher.audits import mean_absolute_sum
+from proofs_tests.strategies import integer_tables
 
 
 @pytest.mark.parametrize("in_pieces", [False, True])

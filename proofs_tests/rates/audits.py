@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pacspec import rates
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import probability_by_counts
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
 SHARES = st.sampled_from([Fraction(1), Fraction(9, 10), Fraction(1, 2), Fraction(1, 5)])

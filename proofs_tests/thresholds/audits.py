@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from pacspec import thresholds
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import probability_by_counts
 from pacspec.thresholds import Requirement
+from proofs_tests.enumeration import probability_by_counts
 from proofs_tests.ledger.audit import DELTAS, Audit, at_delta_times
 
 TINY = Fraction(1, 10**9)

@@ -10,12 +10,8 @@ from hypothesis import strategies as st
 
 from pacspec import holdout, vc
 from pacspec.learning import FiniteDistribution
-from pacspec.testing.audits import (
-    counts_with_probabilities,
-    profiles_with_probabilities,
-    unseen_probabilities,
-)
-from pacspec.testing.strategies import set_systems
+from pacspec.testing.bound_audit.probabilities import unseen_probabilities
+from proofs_tests.enumeration import counts_with_probabilities, profiles_with_probabilities
 from proofs_tests.holdout.cases import (
     HALF,
     RARE,
@@ -34,6 +30,7 @@ from proofs_tests.ledger.audit import (
     scaled,
     shifted,
 )
+from proofs_tests.strategies import set_systems
 from proofs_tests.vc.capacity_laws import concepts, dimension_of
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from pacspec import vc
-from pacspec.testing.strategies import set_systems
+from proofs_tests.strategies import set_systems
 
 
 def concepts(matrix):

@@ -13,10 +13,10 @@ from pacimpl.capacity import dimension, separation
 from pacspec import boxes, vc
 from pacspec.boxes import tightest_box
 from pacspec.halfspaces import Halfspace
-from pacspec.testing.strategies import integer_tables
 from proofs_tests.effort import effort
 from proofs_tests.learners import check_law
 from proofs_tests.ledger.marks import evidence
+from proofs_tests.strategies import integer_tables
 from proofs_tests.vc import capacity_laws as laws
 
 

@@ -1,19 +1,14 @@
-"""Strategies for graphs, formulas and small learning problems.
+"""Strategies for graphs and formulas.
 
 Small random instances are nearly all yeses. So some are built round a reason to say no, and then
 may lose one part of it, which leaves a yes that is hard to find.
 """
 
-from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations, product
 
 from hypothesis import strategies as st
 
-from pacspec.consistency import DNF
 from pacspec.problems import CNF, Graph
-
-__all__ = ["dnfs", "formulas", "graphs", "small_samples"]
 
 
 @st.composite
@@ -44,26 +39,3 @@ def formulas(draw: st.DrawFn, max_variables: int = 5, max_width: int = 3) -> CNF
     every = draw(st.permutations([list(zip(core, each, strict=True)) for each in signs]))
     planted = draw(st.sampled_from([every, every[1:], []]))
     return CNF(variables, planted + draw(st.lists(clause, max_size=6)))
-
-
-@st.composite
-def dnfs(draw: st.DrawFn, max_variables: int = 5) -> DNF:
-    """DNFs of three terms, any of which may be empty or contradictory."""
-    variables = draw(st.integers(1, max_variables) | st.just(max_variables))
-    literal = st.tuples(st.integers(0, variables - 1), st.booleans())
-    term = st.lists(literal, min_size=min(variables, 2), max_size=4) | st.lists(literal, max_size=4)
-    return DNF(variables, [draw(term) for _ in range(3)])
-
-
-@st.composite
-def small_samples(
-    draw: st.DrawFn, values: Sequence[int | Fraction], max_features: int, max_examples: int = 8
-) -> list[tuple[tuple[int | Fraction, ...], bool]]:
-    """Distinct points of a grid. Half have the labels of a chessboard, which few classes fit."""
-    d = draw(st.integers(1, max_features))
-    cell = st.tuples(*[st.integers(0, len(values) - 1)] * d)
-    least = min(draw(st.sampled_from([1, max_examples // 2])), len(values) ** d, max_examples)
-    cells = draw(st.lists(cell, min_size=max(least, 1), max_size=max_examples, unique=True))
-    is_chequered = draw(st.booleans())
-    labels = [sum(each) % 2 == 0 if is_chequered else draw(st.booleans()) for each in cells]
-    return [(tuple(values[i] for i in each), y) for each, y in zip(cells, labels, strict=True)]

@@ -1,7 +1,6 @@
 """Hypothesis strategies that construct their cases, so that the hard ones are common."""
 
 from collections.abc import Hashable, Sequence
-from itertools import product
 from typing import TypeVar
 
 from hypothesis import strategies as st
@@ -11,28 +10,13 @@ from pacspec.core.errors import ArgumentError, PremiseError
 from pacspec.core.numerics.exact import Number, fraction, whole
 from pacspec.learning import FiniteDistribution
 from pacspec.testing import samples
-from pacspec.testing.samples import BoxSample, RealisableSample
-from pacspec.testing.samples import SeparableSample as SeparableSample
-from pacspec.testing.samples import flipped as flipped
+from pacspec.testing.samples import BoxSample, RealisableSample, SeparableSample
 
 Point = TypeVar("Point", bound=Hashable)
 
 _SOURCES = st.randoms(use_true_random=False)
 _LARGEST = 10**4
-
-
-def dimensions() -> st.SearchStrategy[int]:
-    """Numbers of features: small ones, and those on either side of a 64-bit word."""
-    return st.integers(1, 9) | st.sampled_from(samples.WORD_EDGES)
-
-
-def features(d: int) -> st.SearchStrategy[int]:
-    """Indices, often the last."""
-    return st.integers(0, d - 1) | st.just(d - 1)
-
-
-def points(d: int) -> st.SearchStrategy[tuple[int, ...]]:
-    return st.integers(0, 2**d - 1).map(lambda code: samples.bits(code, d))
+_DIMENSIONS = st.integers(1, 9) | st.sampled_from(samples.WORD_EDGES)
 
 
 def conjunctions(d: int) -> st.SearchStrategy[Conjunction]:
@@ -46,7 +30,7 @@ def realisable_samples(
     draw: st.DrawFn, dimension: st.SearchStrategy[int] | int | None = None
 ) -> RealisableSample:
     """Samples that a conjunction labels. One point may be repeated many times before a new one."""
-    dimension = dimensions() if dimension is None else dimension
+    dimension = _DIMENSIONS if dimension is None else dimension
     d = draw(dimension) if isinstance(dimension, st.SearchStrategy) else dimension
     d = whole("dimension", d, 1, limit=_LARGEST)
     return samples.realisable_sample(draw(_SOURCES), d)
@@ -93,30 +77,3 @@ def finite_classes(size: int) -> st.SearchStrategy[list[frozenset[int]]]:
     singletons = [frozenset([point]) for point in range(1, size)]
     others = st.just(singletons) | st.lists(sets, min_size=1, max_size=6, unique=True)
     return others.map(empty.__add__)
-
-
-def integer_tables(
-    rows: int, columns: int, low: int, high: int
-) -> st.SearchStrategy[list[tuple[int, ...]]]:
-    """Tables of at most this size and at least one entry, with entries from low to high."""
-    return st.integers(1, columns).flatmap(
-        lambda d: st.lists(st.tuples(*[st.integers(low, high)] * d), min_size=1, max_size=rows)
-    )
-
-
-@st.composite
-def set_systems(draw: st.DrawFn, points: int) -> list[tuple[int, ...]]:
-    """Classes as 0/1 rows. Some have a shattered set planted, which random rows seldom hold."""
-    width = draw(st.integers(1, points))
-    randomness = draw(st.randoms(use_true_random=True))
-    density = draw(st.sampled_from([0.1, 0.5, 0.9]))
-    planted = draw(st.lists(st.integers(0, width - 1), unique=True, max_size=min(width, 5)))
-    demands = [
-        dict(zip(planted, bits, strict=True)) for bits in product((0, 1), repeat=len(planted))
-    ]
-    # Without one of its labellings the planted set is a near miss.
-    demands = demands[draw(st.integers(0, 1)) :] + [{}] * draw(st.sampled_from([1, 4, 70]))
-    return [
-        tuple(demand.get(i, int(randomness.random() < density)) for i in range(width))
-        for demand in demands
-    ]

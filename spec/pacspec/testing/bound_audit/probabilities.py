@@ -1,7 +1,9 @@
 """Probabilities in rationals: exact while they are short, and after that rounded down."""
 
+import math
 from collections.abc import Callable, Collection
 from fractions import Fraction
+from itertools import pairwise
 
 from flint import fmpq, fmpz
 
@@ -32,6 +34,18 @@ def of_all(each: Fraction, events: int) -> Fraction:
 def of_any(each: Fraction, events: int) -> Fraction:
     """The chance that at least one of some independent events happens."""
     return _combined(lambda a, b: a + b - a * b, fmpq(0), each, events)
+
+
+def unseen_probabilities(points: int, each: Fraction, n: int) -> list[Fraction]:
+    """Entry u is the chance that n draws miss exactly u of some points of probability `each`."""
+    top, bottom = each.as_integer_ratio()
+    ways = [(bottom - missed * top) ** n for missed in range(points + 1)]
+    # Repeated differences turn "misses these" into "misses these and none of the others".
+    exactly = []
+    for missed in range(points, -1, -1):
+        exactly.append(Fraction(math.comb(points, missed) * ways[-1], bottom**n))
+        ways = [fewer - more for fewer, more in pairwise(ways)]
+    return exactly[::-1]
 
 
 def shortened(chance: Fraction) -> Fraction:

@@ -18,7 +18,6 @@ from scipy import special
 
 from pacspec.core.numerics.exact import shown
 from pacspec.core.numerics.log_floats import Floats
-from pacspec.testing.audits import unseen_probabilities
 from pacspec.testing.bound_audit import probabilities
 from pacspec.testing.bound_audit.formula import AuditedFormula, Parameters, Ranges
 
@@ -151,7 +150,8 @@ def _exact_finite_class(formula: AuditedFormula, case: Parameters) -> ExactFailu
 
     def failure_at(risk: Fraction) -> tuple[Fraction, str]:
         if _can_be_disjoint(others, risk, n):
-            failure = probabilities.shortened(1 - unseen_probabilities(others, risk, n)[0])
+            none_survives = probabilities.unseen_probabilities(others, risk, n)[0]
+            failure = probabilities.shortened(1 - none_survives)
             manner = ", and no two err together"
         else:
             failure = probabilities.of_any(probabilities.of_all(1 - risk, n), others)

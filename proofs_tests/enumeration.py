@@ -6,7 +6,6 @@ No function lists the sequences, whose number is exponential in n.
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import TypeVar
 
 from sympy.utilities.iterables import partitions
@@ -60,18 +59,6 @@ def profiles_with_probabilities(points: int, n: int) -> Iterator[tuple[list[int]
         counts = [count for count, times in profile.items() for _ in range(times)]
         placings = math.comb(points, len(counts)) * _arrangements(list(profile.values()))
         yield counts, Fraction(placings * _arrangements(counts), points**n)
-
-
-def unseen_probabilities(points: int, each: Fraction, n: int) -> list[Fraction]:
-    """Entry u is the chance that n draws miss exactly u of some points of probability `each`."""
-    top, bottom = each.as_integer_ratio()
-    ways = [(bottom - missed * top) ** n for missed in range(points + 1)]
-    # Repeated differences turn "misses these" into "misses these and none of the others".
-    exactly = []
-    for missed in range(points, -1, -1):
-        exactly.append(Fraction(math.comb(points, missed) * ways[-1], bottom**n))
-        ways = [fewer - more for fewer, more in pairwise(ways)]
-    return exactly[::-1]
 
 
 def _arrangements(tallies: Sequence[int]) -> int:
