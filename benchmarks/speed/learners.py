@@ -26,8 +26,9 @@ def labelled_bits(n, d=256):
     return X, y
 
 
-def eliminations(n, d):
+def eliminations(n, d, order="C"):
     X, y = labelled_bits(n, d)
+    X = np.asarray(X, order=order)
 
     def by_columns():
         positives = X[y]
@@ -56,6 +57,11 @@ def wide_conjunctions():
     return eliminations(500_000, 300)
 
 
+@row("conjunctions, 500,000 × 100, stored by columns as in a frame", peer=COLUMNS)
+def conjunctions_by_columns():
+    return eliminations(500_000, 100, order="F")
+
+
 @row("conjunctions, 10⁶ × 256", peer=COLUMNS, faster=3)
 def conjunctions():
     return eliminations(10**6, 256)
@@ -70,6 +76,15 @@ def conjunctions_beside_a_read():
 def long_conjunctions_beside_a_read():
     X, y = labelled_bits(999_983, 251)
     X[:, [j for j in range(251) if j % 31][:100]] = True
+    return beside_a_read(X, y)
+
+
+@row("conjunctions, 10⁶ × 256, whose last row drops a literal", peer="one read of the bytes")
+def late_conjunctions_beside_a_read():
+    X, y = labelled_bits(10**6)
+    X[:, 1] = True
+    X[-1], y[-1] = X[y.argmax()], True
+    X[-1, 1] = False
     return beside_a_read(X, y)
 
 

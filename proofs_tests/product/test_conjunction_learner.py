@@ -3,10 +3,14 @@
 import copy
 import pickle
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
@@ -183,7 +187,7 @@ def test_it_works_in_a_pipeline_under_cross_validation():
 @pytest.mark.filterwarnings("ignore::pacimpl.NotRealisableWarning")
 def test_reading_only_the_deciding_rows_changes_no_answer(monkeypatch):
     monkeypatch.setattr(conjunction, "_MAX_KEPT_BYTES", 0)
-    monkeypatch.setattr(bits, "_FIRST_ROWS", 24)
+    monkeypatch.setattr(bits, "_FIRST_ROWS", 4)
     outcomes = set()
     for seed in range(60):
         source = np.random.default_rng(seed)
@@ -191,8 +195,21 @@ def test_reading_only_the_deciding_rows_changes_no_answer(monkeypatch):
         X[y, 5], X[y, 130], X[y, 64] = True, False, True
         X[~y, 5] = source.random(20) < 0.1
         X[source.integers(24, 80, 2), [64, 130]] ^= True  # A late positive may drop a literal.
-        assert len(bits.deciding_rows(X, y)) < 24
-        quick, plain = (ConjunctionLearner().fit(each, y) for each in (X, X.astype(int)))
-        assert (quick.literals_, quick.realisable_) == (plain.literals_, plain.realisable_)
+        plain = ConjunctionLearner().fit(X.astype(int), y)
+        for table in X, np.asfortranarray(X):
+            assert len(set(bits.deciding_rows(table, y))) < 24
+            quick = ConjunctionLearner().fit(table, y)
+            assert (quick.literals_, quick.realisable_) == (plain.literals_, plain.realisable_)
         outcomes.add((len(quick.literals_), quick.realisable_))
     assert {(1, False), (1, True), (2, False), (2, True)} <= outcomes
+
+
+@pytest.mark.filterwarnings("ignore::pacimpl.NotRealisableWarning")
+@given(arrays(bool, st.tuples(st.integers(1, 12), st.integers(2, 5))), st.sampled_from("CF"))
+@example(np.array([[1, 1, 1], [0, 0, 1], [1, 0, 1]], bool), "C")
+def test_reading_in_place_agrees_with_packing(table, order):
+    X, y = np.array(table[:, 1:], order=order), table[:, 0]
+    plain = ConjunctionLearner().fit(X, y)
+    with patch.object(conjunction, "_MAX_KEPT_BYTES", -1), patch.object(bits, "_FIRST_ROWS", 2):
+        quick = ConjunctionLearner().fit(X, y)
+    assert (quick.literals_, quick.realisable_) == (plain.literals_, plain.realisable_)

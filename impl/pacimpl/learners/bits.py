@@ -15,7 +15,7 @@ Words: TypeAlias = NDArray[np.uint64]
 _BLOCK_ENTRIES = 2**22
 # The inner loops run down this many rows, since a loop over one row's few words is mostly overhead.
 _CACHED_ROWS = 64
-_FIRST_ROWS = 4096
+_FIRST_ROWS = 256
 
 
 def packed_rows(X: Any) -> tuple[Words, int]:
@@ -134,45 +134,51 @@ def matching(rows: Words, ones: Words, zeros: Words) -> NDArray[np.bool_]:
 def deciding_rows(table: Matrix, is_positive: NDArray[np.bool_]) -> NDArray[np.intp] | None:
     """A few rows on which elimination does as on all, and is consistent only if it is on all.
 
-    Packing costs more than a read. If the first rows leave few literals, only those columns of the
-    others matter, and they are read in place. None if that is not so.
+    They are found by reading the table in place, which is quicker than packing it. None if the
+    table is not of dense Booleans, or has no positive row.
     """
-    first = np.flatnonzero(is_positive[:_FIRST_ROWS])
-    if sparse.issparse(table) or table.dtype != bool or not len(first):
+    if sparse.issparse(table) or table.dtype != bool or not is_positive.any():
         return None
-    head = table[first]
-    columns = np.flatnonzero(head.all(0) | ~head.any(0))
-    if len(columns) > min(32, table.shape[1] // 16):
-        return None
-    values = sum(1 << j for j, value in enumerate(head[0, columns[::-1]]) if value)
-    late = _late_rows(table.view(np.uint8), is_positive, columns.astype(np.uint64), values)
-    return np.concatenate([first, late[late >= 0]])
+    first = int(is_positive.argmax())
+    head = np.flatnonzero(is_positive[first : first + _FIRST_ROWS]) + first
+    if not table.flags.c_contiguous:
+        # A frame is stored by columns, so copy into rows only those that can still matter.
+        table = np.ascontiguousarray(table[:, table[head].all(0) | ~table[head].any(0)])
+    rows, values = table.view(np.uint8), table[first].view(np.uint8) != 0
+    is_literal = np.ones_like(values)
+
+    def next_mistake(start: int, stop: int, counts_negatives: bool) -> int:
+        hypothesis = values.view(np.uint8), is_literal.view(np.uint8)
+        some = rows[start:stop], is_positive[start:stop]
+        return start + _first_mistake(*some, *hypothesis, counts_negatives)
+
+    dropping: list[int] = []
+    accepted: list[int] = []
+    at = -1
+    while (at := next_mistake(at + 1, len(rows), not accepted)) < len(rows):
+        if is_positive[at]:
+            is_literal &= (rows[at] != 0) == values
+        (dropping if is_positive[at] else accepted).append(at)
+    # The rows before the last literal was dropped met a stricter hypothesis than the final one.
+    if dropping and not accepted:
+        accepted.append(next_mistake(0, dropping[-1], True))
+    return np.array([*head, *dropping, *accepted])
 
 
 @compiled
-def _late_rows(
-    table: NDArray[np.uint8],
+def _first_mistake(
+    rows: NDArray[np.uint8],
     is_positive: NDArray[np.bool_],
-    columns: Words,
-    values: int,
-) -> NDArray[np.intp]:
-    """For each literal a positive row that breaks it, and last a negative row that breaks none of
-    those that are left. -1 where there is none. `values` has a bit for each literal."""
-    late, dropped = np.full(len(columns) + 1, -1, np.intp), 0
-    broken = np.empty(len(table), np.uint32)
-    for i in range(len(table)):
-        found = 0
-        for column in columns:
-            found = 2 * found + (table[i, column] != 0)
-        found ^= values
-        broken[i] = found
-        new = (found & ~dropped) * int(is_positive[i])  # A branch on the label is slow.
-        if new:
-            dropped |= new
-            for j in range(len(columns)):
-                late[j] = i if new >> j & 1 else late[j]
-    for i in range(len(table)):
-        if (broken[i] & ~dropped) | np.int64(is_positive[i]) == 0:
-            late[-1] = i
-            break
-    return late
+    values: NDArray[np.uint8],
+    is_literal: NDArray[np.uint8],
+    counts_negatives: bool,
+) -> int:
+    """The first row that the conjunction labels wrongly, or else the number of rows."""
+    for i in range(len(rows)):
+        row, breaks = rows[i], np.uint8(0)
+        for j in range(len(row)):
+            breaks = np.uint8(breaks | (np.uint8(row[j] != 0) ^ values[j]) & is_literal[j])
+        # Mistakes are rare, where a branch on the label alone would often be mispredicted.
+        if ((breaks != 0) == is_positive[i]) & (is_positive[i] | counts_negatives):
+            return i
+    return len(rows)
