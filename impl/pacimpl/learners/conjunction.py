@@ -10,9 +10,9 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from pacimpl import inputs
-from pacimpl.input_types import Features, Label, Labels
+from pacimpl.input_types import Features, LabelArray, Labels
 from pacimpl.learners import bits, labels
-from pacimpl.learners.base import BinaryLearner, warn_not_realisable
+from pacimpl.learners.base import ConceptLearner, warn_not_realisable
 from pacimpl.learners.bits import Words
 from pacspec import ArgumentError, DataError, TooLargeError, conjunctions
 from pacspec.core.errors import quoted
@@ -67,7 +67,7 @@ class _State:
         return replace(new, negatives=kept, forgot_negatives=self.forgot_negatives)
 
 
-class ConjunctionLearner(BinaryLearner):
+class ConjunctionLearner(ConceptLearner):
     """Learns the most specific conjunction of 0/1 features that accepts every positive example.
 
     If some conjunction labels the data, this one does too. If none does, it warns with
@@ -97,13 +97,7 @@ class ConjunctionLearner(BinaryLearner):
     """
 
     _state: _State
-    _labels: list[Any]
-    _positive: Any
     _takes_sparse = True
-    _needs_realisable_data = True
-
-    def __init__(self, *, pos_label: Label = 1) -> None:
-        self.pos_label = pos_label
 
     def fit(self, X: Features, y: Labels) -> Self:
         """Learn from these examples alone."""
@@ -146,13 +140,12 @@ class ConjunctionLearner(BinaryLearner):
         self.__dict__ = learner.__dict__
         return self
 
-    def predict(self, X: Features) -> NDArray[Any]:
+    def predict(self, X: Features) -> LabelArray:
         """`pos_label` for each row that satisfies every literal, and the other label otherwise."""
         check_is_fitted(self)
         rows, _ = bits.packed_rows(X)
         self._match_features(X, reset=False)
-        positive_comes_last = self.classes_[1] == self._positive
-        return self._labelled(self._state.accepts(rows) == positive_comes_last)
+        return self._predicted(self._state.accepts(rows))
 
     @property
     def literals_(self) -> set[tuple[int, bool]]:
@@ -179,15 +172,7 @@ class ConjunctionLearner(BinaryLearner):
     def _learn(self, X: Any, y: Any, classes: Any, reset: bool) -> Self:
         table = bits.sized_table(X)
         n, d = table.shape
-        column = labels.label_column(y, n)
-        if not reset and labels.positive_label(self.pos_label) != self._positive:
-            raise DataError("pos_label has changed since the last call. Use fit to start again.")
-        new_labels = [
-            *labels.distinct([] if classes is None else classes),
-            *labels.distinct(column),
-        ]
-        seen = labels.merged([] if reset else self._labels, new_labels, self.pos_label)
-        is_positive = np.asarray(column == self.pos_label, dtype=bool)
+        is_positive, seen = self._positives(y, n, classes, reset)
         # Where the negatives are too many to keep, most rows need no packing.
         is_large = (n - np.count_nonzero(is_positive)) * -(-d // 64) * 8 > _MAX_KEPT_BYTES
         chosen = bits.deciding_rows(table, is_positive) if reset and is_large else None
@@ -198,8 +183,7 @@ class ConjunctionLearner(BinaryLearner):
 
         before = _State.start(d) if reset else self._state
         self._state = before.after(rows, is_positive, keep=not is_large)
-        self._labels, self._positive = seen, self.pos_label
-        self.classes_ = labels.classes(seen, self.pos_label)
+        self._keep_labels(seen)
         if self._state.realisable is False and before.realisable is not False:
             warn_not_realisable(
                 "every conjunction that accepts the positive examples accepts a negative one too. "

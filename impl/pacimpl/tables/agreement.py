@@ -69,7 +69,7 @@ def classes_of(cases: Cases, positive: str | None = None, abstain: str | None = 
     if "labels" not in cases.options.assume:
         used = {named, *predicted}
         unused = {key for key in seen["truth"] if models and merge(key) not in used}
-        check_true_labels(seen["truth"], unused, cases.columns.get("truth", "COL"))
+        check_true_labels(seen["truth"], unused, cases.columns.get("truth"))
 
     places = {key: at for at, key in enumerate(spellings)}
     no_answer = (

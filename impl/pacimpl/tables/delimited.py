@@ -228,7 +228,7 @@ def _categories(cells: NDArray[Any]) -> pd.Categorical:
             codes, found = pd.factorize(pd.factorize(word)[0] * len(found) + codes)
         example = np.empty(len(found), np.intp)
         example[codes] = np.arange(len(cells))
-        values = [cell.decode() for cell in cells[example].tolist()]
+        values: Any = [cell.decode() for cell in cells[example].tolist()]
     else:
         codes, values = pd.factorize(cells)
     return pd.Categorical.from_codes(codes, pd.Index(values, dtype=object), validate=False)

@@ -6,6 +6,7 @@ Spellings with the same `label_key` always agree. Spellings with only the same `
 
 import re
 import reprlib
+import shlex
 import sys
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
@@ -13,7 +14,6 @@ from decimal import Decimal
 
 from pacimpl.tables.header import trimmed
 from pacimpl.tables.numerals import MISSING, plain_numeral
-from pacimpl.tables.options import Similar
 from pacspec import DataError
 
 _TRUTH_VALUES = {"true": "1", "false": "0"}
@@ -90,25 +90,28 @@ def undecided(pair: str) -> DataError:
 
 
 def check_true_labels(
-    first_rows: Mapping[str, int], never_predicted: Collection[str] = (), column: str = "COL"
+    first_rows: Mapping[str, int], never_predicted: Collection[str], column: str | None
 ) -> None:
-    """Refuses a key that stands for no label. Each comes with its first row."""
+    """Refuses a key that stands for no label. Each comes with its first row.
+
+    `column` is None for labels that are not from a file.
+    """
     numbers = sorted(x for key in first_rows if (x := number_in(key)) is not None)
     for key, row in first_rows.items():
         word = key.lower()
+        how = "" if column is None else f" with --where {shlex.quote(f'{column}!={key}')}"
         is_a_sign = key.startswith("-") and "+" * len(key) in first_rows
         if (word in MISSING or _NO_LABEL.fullmatch(word)) and not is_a_sign:
             raise DataError(
                 f"There is no true label in row {row}, which holds {key!r}. Dropping such rows "
-                "could flatter the model: fill them in, or leave them out openly with --where "
-                f"'{column}!={key}'. {_IS_A_CLASS}"
+                "could make the model look better than it is. Fill them in, or leave them out "
+                f"yourself{how}. {_IS_A_CLASS}"
             )
         is_suspect = key in never_predicted and _LIKELY_MARKERS.fullmatch(word)
         if (is_suspect or _MARKERS.fullmatch(word)) and _stands_apart(key, numbers):
             raise DataError(
                 f"The true label {key!r}, as in row {row}, looks like a marker of rows that are "
-                f"not to be scored. Leave them out with --where '{column}!={key}'. "
-                f"{_IS_A_CLASS}"
+                f"not to be scored. Leave them out{how}. {_IS_A_CLASS}"
             )
 
 
@@ -120,28 +123,3 @@ def _stands_apart(key: str, numbers: Sequence[Decimal]) -> bool:
     if number == -1:
         return 0 in others and min(others) == 0
     return all(2 * abs(each) < abs(number) or each * number < 0 for each in others)
-
-
-def label_classes(
-    labels: Sequence[str],
-    rows: Sequence[int],
-    similar: Similar | None = None,
-    assume: Collection[str] = (),
-) -> list[str]:
-    """Each label as its class is first spelt. Missing and undecided labels are refused."""
-    keys = {label: label_key(label) for label in dict.fromkeys(labels)}
-    first_rows: dict[str, int] = {}
-    for label, row in zip(labels, rows, strict=True):
-        first_rows.setdefault(keys[label], row)
-    if "" in first_rows:
-        raise DataError(f"Row {first_rows['']} has no label. Fill it in, or remove the row.")
-    if "labels" not in assume:
-        check_true_labels(first_rows)
-    if similar is None and (pair := similar_pair(first_rows)):
-        raise undecided(pair)
-    spellings: dict[str, str] = {}
-    classes = {
-        label: spellings.setdefault(loose_key(key) if similar == "same" else key, trimmed(label))
-        for label, key in keys.items()
-    }
-    return [classes[label] for label in labels]

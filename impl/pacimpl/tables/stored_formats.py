@@ -35,12 +35,31 @@ def parquet_grid(file: IO[bytes]) -> Grid:
     done = 0
 
     def cells(column: Any) -> Any:
-        column.validate(full=True)
         if pa.types.is_dictionary(column.type):
             column = column.dictionary_decode()
+        try:
+            column.validate(full=True)
+        except pa.ArrowInvalid:  # Text that is not UTF-8 is read as bytes. Other damage is not.
+            column = column.cast(pa.large_binary())
+            column.validate(full=True)
         if not (pa.types.is_integer(column.type) or column.type in plain):
-            column = pa.array(map(cell_text, column.to_pylist()), pa.string())
+            try:
+                values = column.to_pylist()
+            except (OverflowError, ValueError):
+                values = map(as_stored, column)
+            column = pa.array(map(cell_text, values), pa.string())
         return pd.arrays.ArrowExtensionArray(column)
+
+    def as_stored(value: Any) -> object:
+        """A time that Python cannot hold, as in the year 99999, is the number that is stored."""
+        try:
+            return value.as_py()
+        except (OverflowError, ValueError):
+            if pa.types.is_struct(value.type):
+                return {name: as_stored(each) for name, each in value.items()}
+            if pa.types.is_nested(value.type):
+                return list(map(as_stored, value.values))
+            return value.value
 
     def glance(column: Any) -> Any:
         """A column that is not used must not stop the reading, nor slow it."""
