@@ -3,23 +3,21 @@
 import signal
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from pickle import PicklingError
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from hypothesis.configuration import set_hypothesis_home_dir
 from joblib import Parallel, delayed, effective_n_jobs
 
 from pacimpl.progress import progress
 from pacspec import DataError, UnknownNameError
-from pacspec.core.errors import quoted, suggestion
+from pacspec.core.errors import suggestion
 from pacspec.core.time_limit import Worker, WorkerEndedError
 from pacspec.testing import Failure, Grade
 from pacspec.testing.learners import running
 from pacspec.testing.learners.built_in import find_kind
+from pacspec.testing.learners.checks import InProcess
 from pacspec.testing.learners.grader import Grader, StoppedError
 from pacspec.testing.learners.options import Options
 from pacspec.testing.learners.running import Array, Case, ContractError, Response
@@ -34,6 +32,8 @@ class _Submission:
 
     One sample gets only a part of it, so that a hang is noticed sooner.
     """
+
+    learner = None
 
     def __init__(self, path: Path, name: str, seconds: float) -> None:
         self.path, self.name = path.absolute(), name
@@ -68,20 +68,12 @@ class _Submission:
                 )
 
     def respond(self, case: Case, probes: Array) -> Response:
+        seconds = max(_SAMPLE_SECONDS, self.limit / 4)
         try:
-            return Response(*self._on(_shown(case), "attempt_loaded", tuple(case), probes))
+            self.load()
+            return Response(*self.call(_on(case), seconds, "attempt_loaded", tuple(case), probes))
         except ContractError as fault:
             return Response(str(fault))
-
-    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
-        try:
-            return dict(self._on(quoted(case), "apply_to_loaded", check))
-        except (TypeError, PicklingError):
-            raise StoppedError("the kind's cases cannot be pickled; use check_learner") from None
-
-    def _on(self, case: str, *call: object) -> Any:
-        self.load()
-        return self.call(f"on {case}", max(_SAMPLE_SECONDS, self.limit / 4), *call)
 
     def close(self) -> None:
         if worker := self._worker:
@@ -130,10 +122,7 @@ def grade_file(
     report: Callable[[float], None] = lambda share: None,
 ) -> Grade:
     """Grade the learner of this name; with no name, `learn` or the file's only estimator."""
-    with closing(_Submission(path, name, seconds)) as submission, ExitStack() as cleanup:
-        # Hypothesis would otherwise leave its caches in the user's folder.
-        set_hypothesis_home_dir(cleanup.enter_context(TemporaryDirectory()))
-        cleanup.callback(set_hypothesis_home_dir, None)
+    with closing(_Submission(path, name, seconds)) as submission:
         try:
             submission.load()
         except ContractError as fault:
@@ -143,10 +132,29 @@ def grade_file(
         except StoppedError as reason:
             grade = _ungraded(options, str(reason))
         else:
-            grade = Grader(submission, options).on_all_cases(report)
+            grade = _graded(submission, options, report)
     for line in submission.printed.decode(errors="replace").splitlines()[:1]:
         submission.notes.append(f"It printed, which breaks no law. The first line was {line!r}")
     return replace(grade, notes=tuple(submission.notes))
+
+
+def _graded(submission: _Submission, options: Options, report: Callable[[float], None]) -> Grade:
+    grader, origin = Grader(submission, options), submission.source()
+    if not grader.kind.source.needs_the_learner:
+        return grader.on_all_cases(report)
+
+    # The cases are drawn there too, since some, such as drawn functions, cannot be pickled.
+    def beside(learner: object) -> Grade:
+        return Grader(InProcess(learner, origin), options).on_all_cases()
+
+    try:
+        grade: Grade = submission.call("in its laws", submission.limit, "apply_to_loaded", beside)
+    except ContractError as fault:
+        failure = Failure("runs", str(fault), {}, grader.snippet({})[0])
+        return _ungraded(options, "it does not run", failure)
+    except StoppedError as reason:
+        return _ungraded(options, str(reason))
+    return grade
 
 
 def grade_folder(
@@ -181,7 +189,7 @@ def _ungraded(options: Options, reason: str, *failures: Failure) -> Grade:
     return Grade(kind.name, "fail" if failures else "unknown", 0, (), failures, unchecked)
 
 
-def _shown(case: Case) -> str:
+def _on(case: Case) -> str:
     if case.X.size <= 40:
-        return f"X = {case.X.tolist()}, y = {case.y.tolist()}"
-    return f"a sample of {case.X.shape[0]} rows and {case.X.shape[1]} feature(s)"
+        return f"on X = {case.X.tolist()}, y = {case.y.tolist()}"
+    return f"on a sample of {case.X.shape[0]} rows and {case.X.shape[1]} feature(s)"

@@ -179,3 +179,28 @@ def test_bad_input_is_refused(run, tmp_path, place, options, words):
 
 def test_the_help_names_every_kind(run):
     assert set(KINDS) <= set(run("grade", "--help")[1].replace(",", " ").replace(".", " ").split())
+
+
+OWN_KIND = """
+from hypothesis import strategies as st
+from pacspec.testing import LearnerKind
+def applies(learner, function):
+    return learner(function) == function(0)
+functions = st.functions(like=lambda x: x, returns=st.integers(), pure=True)
+kind = LearnerKind("apply", functions, [applies])
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "broken"),
+    [("return f(0)", []), ("return f(1)", ["applies"]), ("import os; os._exit(4)", ["runs"])],
+)
+def test_the_cases_of_a_users_kind_need_not_pickle(run, tmp_path, monkeypatch, body, broken):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "kind.py").write_text(OWN_KIND)
+    (tmp_path / "mine.py").write_text(f"def learn(f):\n    {body}\n")
+    status, output, _ = run("grade", "mine.py", "--as", "kind.py:kind", "--samples", "9", "--json")
+    failures = json.loads(output)["failures"]
+    assert (status, [each["law"] for each in failures]) == (len(broken), broken)
+    assert all("check_learner(learner, kind" in each["snippet"] for each in failures)
+    assert not (tmp_path / ".hypothesis").exists()

@@ -156,6 +156,8 @@ class InProcess:
     """A learner in this process."""
 
     learner: object
+    origin: tuple[list[str], str] | None = None
+    """What `source` gives, if the learner was loaded from a file."""
 
     def __post_init__(self) -> None:
         if not is_learner(self.learner):
@@ -167,13 +169,12 @@ class InProcess:
     def respond(self, case: Case, probes: Array) -> Response:
         return attempt(self.learner, case, probes)
 
-    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
-        return check(self.learner)
-
     def forget(self) -> None:
         pass
 
     def source(self) -> tuple[list[str], str]:
+        if self.origin:
+            return self.origin
         module, name = (getattr(self.learner, each, "") for each in ("__module__", "__name__"))
         if getattr(sys.modules.get(module), name, None) is not self.learner:
             return ["# learner is the object that was checked"], "learner"

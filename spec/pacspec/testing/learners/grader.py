@@ -97,26 +97,31 @@ class Grader:
         return self._failure(law, is_random)
 
     def _failure(self, law: str, is_random: bool) -> Failure:
-        (case, message), options = self.broken[law], self.options
-        sample, given = self.kind.source.arguments(case), options.conventions()
-        setup, learner = self.runner.source()
-        kind = repr(options.kind) if options.kind in KINDS else "kind"
-        if kind == "kind":
-            setup.append(f"# kind is the LearnerKind named {self.kind.name}")
-        if sample and not is_random:
-            check, tables = "check_sample", [name for name in sample if name != "seed"]
-            lines = (f"{name} = {sample[name]}" for name in tables)
-            setup += [textwrap.fill(line, 84, subsequent_indent="    ") for line in lines]
-            given.pop("features", None)
-            arguments = [*tables, f"seed={sample['seed']}"]
-        else:
-            check, arguments = "check_learner", [f"samples={options.samples}, seed={options.seed}"]
+        case, message = self.broken[law]
+        sample = self.kind.source.arguments(case)
         if is_random:
             message += (
                 f" That was after training on X = {sample['X']}, y = {sample['y']}, and does not "
                 "happen each time: the learner is random, or keeps something from earlier calls."
             )
+        snippet, given = self.snippet({} if is_random else sample)
+        return Failure(law, message, (sample or {"case": repr(case)}) | given, snippet)
+
+    def snippet(self, sample: dict[str, object]) -> tuple[str, dict[str, object]]:
+        """Code that repeats the check, on this sample if there is one; and the options it sets."""
+        options, given = self.options, self.options.conventions()
+        lines, learner = self.runner.source()
+        setup, kind = [*lines], repr(options.kind) if options.kind in KINDS else "kind"
+        if kind == "kind":
+            setup.append(f"# kind is the LearnerKind named {self.kind.name}")
+        if sample:
+            check, tables = "check_sample", [name for name in sample if name != "seed"]
+            values = (f"{name} = {sample[name]}" for name in tables)
+            setup += [textwrap.fill(line, 84, subsequent_indent="    ") for line in values]
+            given.pop("features", None)
+            arguments = [*tables, f"seed={sample['seed']}"]
+        else:
+            check, arguments = "check_learner", [f"samples={options.samples}, seed={options.seed}"]
         arguments += [f"{name}={value!r}" for name, value in given.items()]
         call = f"{check}({', '.join([learner, kind, *arguments])})"
-        snippet = "\n".join([f"from pacspec.testing import {check}", *setup, call])
-        return Failure(law, message, (sample or {"case": repr(case)}) | given, snippet)
+        return "\n".join([f"from pacspec.testing import {check}", *setup, call]), given

@@ -14,7 +14,7 @@ from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
 from pacspec.core.errors import ArgumentError, quoted
-from pacspec.testing.learners.running import Case, ContractError, Runner, described
+from pacspec.testing.learners.running import Case, Runner, described
 
 if TYPE_CHECKING:
     from pacspec.testing.learners.options import Options
@@ -39,6 +39,8 @@ class Cases(Protocol[C]):
     conventions: tuple[str, ...] = ()
     """Which of `labels`, `homogeneous` and `features` the cases can be adapted to."""
     most_features: int = 0
+    needs_the_learner: bool = False
+    """Whether the laws call the learner itself, so that grading must happen in its process."""
 
     def visit(self, options: "Options", judge: Callable[[C, int], object]) -> None:
         """Call `judge` with each case and the number of cases."""
@@ -58,6 +60,7 @@ class Drawn(Cases[C]):
     """Cases from a Hypothesis strategy. Each law calls the learner itself."""
 
     strategy: SearchStrategy[C]
+    needs_the_learner = True
 
     def visit(self, options: "Options", judge: Callable[[C, int], object]) -> None:
         self._find(options, lambda case: bool(judge(case, options.samples)))
@@ -66,10 +69,7 @@ class Drawn(Cases[C]):
         self._find(options, still_fails)  # With the same seed, Hypothesis meets the case again.
 
     def run(self, options: "Options", runner: Runner, case: C, laws: Sequence[Law]) -> Findings:
-        try:
-            return Findings(runner.apply(lambda learner: _broken(learner, case, laws), case), {})
-        except ContractError as error:
-            return Findings({"runs": str(error)}, {})
+        return Findings(_broken(runner.learner, case, laws), {})
 
     def _find(self, options: "Options", is_wanted: Callable[[C], bool]) -> None:
         quiet = settings(

@@ -61,10 +61,11 @@ class Response(NamedTuple):
 class Runner(Protocol):
     """A learner, in this process or in another."""
 
-    def respond(self, case: Case, probes: Array) -> Response: ...
+    @property
+    def learner(self) -> object:
+        """None if it is in another process."""
 
-    def apply(self, check: Callable[[object], dict[str, str]], case: object) -> dict[str, str]:
-        """Call `check` on the learner, in its process. `case` is named if the time runs out."""
+    def respond(self, case: Case, probes: Array) -> Response: ...
 
     def forget(self) -> None:
         """Drop whatever the learner kept from earlier calls, if that can be done."""
