@@ -150,7 +150,7 @@ def test_the_population_is_put_in_words():
     ("options", "cause"),
     [
         ({"map": ["1=0", "2=1"]}, "Say which is meant"),
-        ({"map": ["2=0", "2=1"]}, "two meanings"),
+        ({"map": ["2=0", "2=1"]}, "two different values"),
         ({"map": ["2"]}, "FROM=TO"),
         ({"where": ["n>=2"]}, "COL!=VALUE"),
         ({"where": ["t=1", "t!=1"]}, "No row"),

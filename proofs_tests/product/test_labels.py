@@ -58,7 +58,7 @@ def test_junk_is_the_new_model_s_error_and_is_refused_of_a_baseline(junk):
     truth, said = [0, 1, 0, 1], [0, 1, junk, 1]
     found = compare(said, truth, truth=truth)
     assert (found.claims[0].observed, "1 of 4" in found.warnings[0]) == (0.25, True)
-    with pytest.raises(DataError, match="baseline's predictions are no class"):
+    with pytest.raises(DataError, match="baseline's predictions are not a class"):
         compare(truth, said, truth=truth)
     assert compare(truth, said, truth=truth, assume="baseline").claims[0].observed == -0.25
 

@@ -242,7 +242,7 @@ def test_cells_are_whole_however_much_longer_than_the_first(tmp_path_factory, la
 
 def test_the_number_of_labels_is_limited(certified, monkeypatch):
     monkeypatch.setattr(agreement, "_MAX_LABELS", 2)
-    assert "pass the limit" in certified(PLAIN)["error"]
+    assert "than the limit" in certified(PLAIN)["error"]
 
 
 @pytest.mark.parametrize(

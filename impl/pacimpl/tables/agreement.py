@@ -47,7 +47,7 @@ def classes_of(cases: Cases, positive: str | None = None, abstain: str | None = 
     cells = {role: cases.cells[role] for role in ("truth", *models)}
     if any(len(column.values) > _MAX_LABELS for column in cells.values()):
         raise TooLargeError(
-            f"The different labels pass the limit of {_MAX_LABELS:,}. {_NOT_SCORES}"
+            f"There are more different labels than the limit of {_MAX_LABELS:,}. {_NOT_SCORES}"
         )
     cases.refuse_empty("truth")
     keys = {role: list(map(label_key, column.values)) for role, column in cells.items()}
@@ -76,7 +76,7 @@ def classes_of(cases: Cases, positive: str | None = None, abstain: str | None = 
         None if abstain is None else _meant(abstain, spellings, predicted, may_be_empty=True)
     )
     if no_answer in places:
-        raise DataError(f"{abstain!r} is also a true label, so it cannot mean no answer.")
+        raise DataError(f"{abstain!r} is also a true label, so it cannot mean an abstention.")
     if no_answer is not None:
         places[no_answer] = ABSTAINED
     elif abstain is not None:
@@ -154,9 +154,10 @@ def _invalid(cases: Cases, role: str, invalid: Sequence[str], rows: int) -> list
         return [f"Some predictions are no class, and count against the model: {found}."]
     if "baseline" not in cases.options.assume:
         raise DataError(
-            f"Some of the baseline's predictions are no class: {found}. To count them as errors "
-            "could flatter the new model. Run the baseline again there, or recode them with --map "
-            "FROM=TO. If they are its real answers, give --assume baseline."
+            f"Some of the baseline's predictions are not a class: {found}. Counting them as errors "
+            "could make the new model look better than it is. Run the baseline again on those "
+            "rows, or recode them with --map FROM=TO. If they are its real answers, give --assume "
+            "baseline."
         )
     return []
 
@@ -177,8 +178,8 @@ def _are_similar_labels_the_same(cases: Cases, seen: Mapping[str, Mapping[str, i
     elif doubts:
         _note(
             cases,
-            f"Labels such as {doubts[0][1]} count as the same, since each column has its own "
-            "style.",
+            f"Labels such as {doubts[0][1]} count as the same, since each column is written in "
+            "one style throughout.",
         )
     return bool(doubts) and not unsettled
 

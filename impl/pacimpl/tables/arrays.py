@@ -143,7 +143,7 @@ def _one_column(name: str, values: object) -> NDArray[Any]:
         raise DataError(f"{name} must be one label for each row. {error}") from error
     if column.shape[1:] not in ((), (1,)) or column.ndim == 0 or column.size == 0:
         raise DataError(
-            f"{name} must be one label for each of one or more rows, not of shape {column.shape}."
+            f"{name} must be one column with at least one row, but its shape is {column.shape}."
         )
     return np.ravel(column)
 

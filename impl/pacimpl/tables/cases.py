@@ -12,7 +12,7 @@ from pacimpl.tables.coded import CodedColumn, Integers, Mask, coded, combination
 from pacimpl.tables.header import trimmed
 from pacimpl.tables.ids import Recurrence
 from pacimpl.tables.labels import label_key
-from pacimpl.tables.messages import ROWS_NAMED, row_list
+from pacimpl.tables.messages import FILL_IN, ROWS_NAMED, row_list
 from pacimpl.tables.numerals import MISSING, decimal_mark, numbers_in
 from pacimpl.tables.options import DEFAULTS, TableOptions
 from pacimpl.tables.sample import Sample, sampled, stride_for
@@ -202,7 +202,7 @@ class Cases:
                 rows += f" of {name}"
             raise DataError(
                 f"There is no {' or '.join(_IN_WORDS.get(role, role) for role in gaps)} in {rows}. "
-                "Dropping such rows could flatter the model: fill them in, as wrong if need be."
+                + FILL_IN
             )
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from pacimpl.tables.coded import Floats, Integers, combinations
 from pacimpl.tables.ids import are_too_even, is_named_id
+from pacimpl.tables.messages import TOO_GOOD, typed
 from pacimpl.tables.sample import LONG_CELL, WHOLE_ROW, Tally
 
 _MIN_CLUSTERS = 8
@@ -167,9 +168,8 @@ def _clustered(grouping: Grouping, what: str) -> str:
     name, counts = grouping.column.name, grouping.column.counts
     return (
         f"Column {name!r} seems to name clusters: it has {np.count_nonzero(counts):,} values in "
-        f"{counts.sum():,} rows, and rows that share one have much the same {what}. They are not "
-        f"independent cases, and make the bound too good. Count each cluster once with --cluster "
-        f"{name}."
+        f"{counts.sum():,} rows, and rows that share one have much the same {what}. Such rows "
+        f"{TOO_GOOD} Count each cluster once with {typed('--cluster', name)}."
     )
 
 

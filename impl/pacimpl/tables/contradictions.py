@@ -13,7 +13,7 @@ import numpy as np
 from pacimpl.tables.coded import Floats, Integers, combinations
 from pacimpl.tables.ids import Recurrence, is_id, is_named_as_id, words_of
 from pacimpl.tables.labels import label_key
-from pacimpl.tables.messages import some
+from pacimpl.tables.messages import TOO_GOOD, some, typed
 from pacimpl.tables.sample import Tally
 
 _FOLD = re.compile(r"(cv |k ?)?folds?( (id|idx|index|no|num|number))?|resample|cv( split)?")
@@ -33,12 +33,15 @@ _DRIFT_FALSE_ALARM = 1e-3
 
 
 def training_rows(columns: Sequence[Tally], titles: Sequence[str]) -> Iterator[str]:
-    harm = "Rows that a model was trained on certify nothing."
+    harm = "Rows that a model was trained on give no guarantee for new cases."
     telling = [
         each for each in titles if _TRAINING_TITLE.search(each) or _HELD_OUT_TITLE.search(each)
     ]
     if telling and not _HELD_OUT_TITLE.search(telling[-1]):
-        yield f"The title {some(telling[-1:])} marks these as training data. {harm} Predict others."
+        yield (
+            f"The title {some(telling[-1:])} marks these rows as training data. {harm} Use its "
+            "predictions on held-out rows."
+        )
     for column in columns:
         if len(column.values) > 100:
             continue
@@ -53,14 +56,15 @@ def training_rows(columns: Sequence[Tally], titles: Sequence[str]) -> Iterator[s
         if marks:
             yield (
                 f"Column {column.name!r} marks rows as training data, by {marks[0]!r}. {harm} "
-                f"Choose the others, as with --where '{column.name}!={marks[0]}'."
+                f"Choose the other rows with {typed('--where', f'{column.name}!={marks[0]}')}."
             )
 
 
 def folds(columns: Sequence[Tally], titles: Sequence[str]) -> Iterator[str]:
     harm = (
-        "Predictions from several folds come from several models, and certify none of them. "
-        "Certify one model on rows that it never saw, such as its own fold, chosen with --where."
+        "Predictions from several folds come from several models, so they give no guarantee for "
+        "any one of them. Certify one model on rows that it never saw, for example by choosing its "
+        "test fold with --where."
     )
     if not any(_FOLD.fullmatch(words_of(each.name)) for each in columns):
         for title in filter(_FOLDS_TITLE.search, titles):
@@ -87,8 +91,8 @@ def repeats(known: Recurrence | None, columns: Sequence[Tally]) -> Iterator[str]
     for each in repeated_ids(known, columns):
         yield (
             f"Column {each.name!r} has only {each.different:,} different values in {each.rows:,} "
-            "rows. Repeated cases are not independent, and make the bound too good. Count each "
-            f"once with --cluster {each.name}, or keep one row for each, as with --where."
+            f"rows. Repeats {TOO_GOOD} Count each case once with {typed('--cluster', each.name)}, "
+            "or keep one row for each, for example with --where."
         )
 
 
@@ -113,7 +117,7 @@ def table_of_counts(columns: Sequence[Tally], roles: Sequence[Integers]) -> Iter
             yield (
                 f"This seems to be a table of counts: each combination of values has one row, and "
                 f"column {reprlib.repr(column.name)} holds whole numbers. Count its cases with "
-                f"--count {column.name}."
+                f"{typed('--count', column.name)}."
             )
 
 
@@ -136,6 +140,7 @@ def drift(losses: Floats) -> Iterator[str]:
             yield (
                 f"The outcomes change along the rows: their mean is {losses[:cut].mean():.3g} in "
                 f"the first {cut / n:.0%} of them, and {losses[cut:].mean():.3g} in the rest. A "
-                "sequential limit is for one distribution, and would hide the change. Certify the "
-                "rows since then, or if they are sorted, put them in their order of arrival."
+                "sequential limit assumes that the distribution stays the same, so it would hide "
+                "the change. Certify only the rows after the change. If the rows were sorted, put "
+                "them back in their order of arrival."
             )

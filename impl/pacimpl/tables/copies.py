@@ -7,6 +7,7 @@ import numpy as np
 
 from pacimpl.tables.coded import Integers, combinations
 from pacimpl.tables.ids import is_id
+from pacimpl.tables.messages import TOO_GOOD
 from pacimpl.tables.sample import Tally
 
 _MIN_SHARE = 0.05
@@ -25,9 +26,9 @@ def copies(columns: Sequence[Tally], roles: Sequence[Integers], is_varied: bool)
     )
     if found := _copied_rows(keys, described, is_varied):
         yield (
-            f"{found:,} of {len(keys):,} rows are copies of another, which chance does not "
-            "explain. Copies are not independent cases, and make the bound too good. Keep one of "
-            "each, or name the original of each with --cluster."
+            f"{found:,} of {len(keys):,} rows are copies of another row, which is more than chance "
+            f"explains. Copies {TOO_GOOD} Keep one of each, or give --cluster a column that names "
+            "each row's original."
         )
 
 

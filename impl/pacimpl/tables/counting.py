@@ -127,8 +127,9 @@ class _Entries:
         most = max(len(self._parts[0][0]), *map(len, self._values))
         if most > _MAX_ENTRIES or self._characters > _MAX_CHARACTERS:
             raise TooLargeError(
-                f"{self._name} is past the limit of {_MAX_ENTRIES:,} different cases, or of "
-                f"{_MAX_CHARACTERS:,} characters in them. Round scores to fewer digits."
+                f"{self._name} is past the limit of {_MAX_ENTRIES:,} different rows in the columns "
+                f"that are used, or of {_MAX_CHARACTERS:,} characters in their different cells. If "
+                "they hold scores, round these to fewer digits."
             )
         return lines
 

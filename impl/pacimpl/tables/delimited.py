@@ -119,7 +119,7 @@ class _Parser:
         self.starts_quoted = start.startswith('"')
         self.separator, self._is_quoted = _dialect(start, names, separator)
         if not self._is_quoted:
-            notes.append("The quotation marks do not enclose whole cells, so were read as text.")
+            notes.append("The quotation marks do not enclose whole cells. They were read as text.")
         self._quoted_cell = re.compile(
             rf'(?<![^\n{re.escape(self.separator)}]) *"((?:[^"]++|"")*+)("? *)'
         )
@@ -204,8 +204,8 @@ class _Parser:
                     elif not is_noted and cell[1].count(self.separator) >= max(1, self._width - 2):
                         is_noted = True
                         self._notes.append(
-                            f"Lines {line} to {line + breaks} were read as one row, being within "
-                            "quotation marks. Check that they are not several."
+                            f"Lines {line} to {line + breaks} were read as one row, because "
+                            "quotation marks enclose them. Check that this was meant."
                         )
                 line += 0 if rest else text.count("\n", done)
         if rest:

@@ -20,7 +20,7 @@ _FALSE_ALARM = 1e-3
 _COMMON_VALUES = 20
 _TAILS = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.98)
 _WAY_OUT = (
-    "Gold labels on rows that were picked, such as the doubtful ones, say nothing of the others. "
+    "Gold labels on selected rows, such as the doubtful ones, say nothing about the other rows. "
     "Label a fresh random sample."
 )
 

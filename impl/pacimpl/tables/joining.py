@@ -18,7 +18,7 @@ from pacimpl.tables.counting import Columns, counted
 from pacimpl.tables.header import ColumnNames
 from pacimpl.tables.ids import Recurrence, is_id, is_named_as_id, names_a_case
 from pacimpl.tables.labels import label_key
-from pacimpl.tables.messages import row_list, some
+from pacimpl.tables.messages import FILL_IN, row_list, some
 from pacimpl.tables.numerals import is_number
 from pacimpl.tables.options import Condition, TableOptions, conditions_in
 from pacimpl.tables.reader import open_table
@@ -171,7 +171,7 @@ def _joined(one: _Side, other: _Side) -> _Side:
     is_by_id = role == _ID or (role == _KEY and not all(map(is_number, first.cells[_KEY].values)))
     for name, at in _disagreements(ours, theirs, is_by_id):
         how = {None: "by line", _KEY: "by their keys", _ID: "by that id"}[role]
-        advice = "Mend one of them" if is_by_id else "Name the column of ids with --id"
+        advice = "Correct one of the two rows" if is_by_id else "Name the column of ids with --id"
         raise DataError(
             f"Row {ours.rows[at]} of {first.name} and row {theirs.rows[at]} of {second.name} "
             f"differ in {name!r}, so they cannot be joined {how}. {advice}."
@@ -294,8 +294,8 @@ def _by_id(role: str, one: _Side, other: _Side) -> tuple[Integers, Integers]:
             rows = cases.rows[is_chosen & (ids == ids[is_repeated][0])]
             raise DataError(
                 f"{cases.name} has the id {reprlib.repr(named(cases, is_repeated)[0])} twice, in "
-                f"rows {rows[0]} and {rows[1]}. Keep one row for each, as with --where, or repeat "
-                "--id for each column that tells them apart."
+                f"rows {rows[0]} and {rows[1]}. Keep one row for each id, for example with "
+                "--where. If it takes several columns to identify a case, repeat --id for each."
             )
     for (cases, is_chosen, ids), (rest, is_kept, known) in (sides, sides[::-1]):
         # If a file has each id once, --where chooses cases. If not, it chooses one run of them all.
@@ -305,7 +305,7 @@ def _by_id(role: str, one: _Side, other: _Side) -> tuple[Integers, Integers]:
             missing = named(cases, is_missing)
             raise DataError(
                 f"{rest.name} lacks {len(missing):,} of the ids in {cases.name}: {some(missing)}. "
-                "Dropping such cases could flatter the model: fill them in, as wrong if need be."
+                + FILL_IN
             )
     partner = np.full(size, -1)
     partner[theirs] = np.arange(len(theirs))

@@ -6,13 +6,13 @@ Spellings with the same `label_key` always agree. Spellings with only the same `
 
 import re
 import reprlib
-import shlex
 import sys
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from pacimpl.tables.header import trimmed
+from pacimpl.tables.messages import NO_DROPPING, typed
 from pacimpl.tables.numerals import MISSING, plain_numeral
 from pacspec import DataError
 
@@ -99,13 +99,12 @@ def check_true_labels(
     numbers = sorted(x for key in first_rows if (x := number_in(key)) is not None)
     for key, row in first_rows.items():
         word = key.lower()
-        how = "" if column is None else f" with --where {shlex.quote(f'{column}!={key}')}"
+        how = "" if column is None else " with " + typed("--where", f"{column}!={key}")
         is_a_sign = key.startswith("-") and "+" * len(key) in first_rows
         if (word in MISSING or _NO_LABEL.fullmatch(word)) and not is_a_sign:
             raise DataError(
-                f"There is no true label in row {row}, which holds {key!r}. Dropping such rows "
-                "could make the model look better than it is. Fill them in, or leave them out "
-                f"yourself{how}. {_IS_A_CLASS}"
+                f"There is no true label in row {row}, which holds {key!r}. {NO_DROPPING} Fill "
+                f"them in, or leave them out yourself{how}. {_IS_A_CLASS}"
             )
         is_suspect = key in never_predicted and _LIKELY_MARKERS.fullmatch(word)
         if (is_suspect or _MARKERS.fullmatch(word)) and _stands_apart(key, numbers):

@@ -38,9 +38,7 @@ def read_cases(
     if options.baseline_where and "baseline" not in columns:
         raise ArgumentError("--baseline-where is for a comparison of two models.")
     if options.similar_labels and "truth" not in columns:
-        raise ArgumentError(
-            "--similar-labels is for true and predicted labels, and there are none."
-        )
+        raise ArgumentError("--similar-labels applies to --truth, which is not given.")
     if sources or options.baseline_where:
         cases = read_joined(str(path), columns, sources, options)
     else:
@@ -78,7 +76,9 @@ def read_again(
     joined = _stored(list[str], record, "joined")
     for role, other in (("truth", truth_file), ("baseline", baseline_file)):
         if role in joined and other is None:
-            raise ArgumentError(f"Its {role} came from another table. Give that as --{role}-file.")
+            raise ArgumentError(
+                f"The certificate's {role} came from another table. Give --{role}-file."
+            )
     options = replace(options_of(record), truth_file=truth_file)
     return read_cases(path, roles, options, files={"baseline": baseline_file})
 

@@ -99,10 +99,10 @@ class TableOptions:
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", (self.id,) if isinstance(self.id, str) else tuple(self.id))
         if self.decimal not in (None, ".", ","):
-            raise ArgumentError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
+            raise ArgumentError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.separator not in (None, "tab", *",;\t| :~^"):
             raise ArgumentError(
-                f"The separator is one of , ; | : ~ ^ tab or ' ', not {self.separator!r}."
+                f"The separator must be one of , ; | : ~ ^ tab or ' ', not {self.separator!r}."
             )
         for text in self.map:
             if not _MAPPING.fullmatch(text) or not text.partition("=")[2].strip():

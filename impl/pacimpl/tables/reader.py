@@ -203,7 +203,10 @@ class Reader:
             rows = zip(block.index[is_suspect], rows_in(block[is_suspect]), strict=True)
             block = block.drop([n for n, row in rows if self._skips(n, row[:width])])
         if self._fills_last_column:
-            self._note("Short, or ending in an empty cell", block.index[is_empty(block[width - 1])])
+            self._note(
+                "Short of a cell, or ending in an empty one",
+                block.index[is_empty(block[width - 1])],
+            )
         return block
 
     @cached_property
@@ -243,8 +246,8 @@ class Reader:
             )
             if is_labelled or filled(row) >= filled(self.columns):
                 raise DataError(
-                    f"row {number} looks like a row of totals. Remove it, or move it up if it is "
-                    "data"
+                    f"row {number} looks like a row of totals. Remove it, or if it is data, move "
+                    "it above the other rows"
                 )
             totals.insert(0, number)
         self._note("Skipped as totals", totals)

@@ -47,7 +47,7 @@ def json_grid(text: Callable[[], IO[str]], names: Sequence[str], sheet: str | No
         first = list(islice(_values(file), 2))
     notes, place, listed = [], "", _Listing([])
     if len(first) > 1 and sheet is not None:
-        raise DataError("it has a record a line, so there is no list for --sheet to choose")
+        raise DataError("it has one record on each line, so leave out --sheet")
     if len(first) == 1:
         place, listed = _chosen_list(first[0][1], names, sheet)
         if place and sheet is None:

@@ -8,7 +8,7 @@ import numpy as np
 from pacimpl.tables.coded import CodedColumn, Integers, coded
 from pacimpl.tables.header import ColumnNames, trimmed
 from pacimpl.tables.labels import label_key
-from pacimpl.tables.messages import some
+from pacimpl.tables.messages import some, typed
 from pacimpl.tables.numerals import decimal_mark, numbers_in
 from pacimpl.tables.options import Condition, TableOptions
 from pacspec import ArgumentError, DataError, TooLargeError
@@ -53,19 +53,19 @@ def mapped(
         if is_chained and not named and len(holders) > 1:
             raise ArgumentError(
                 f"--map gives {text!r} a new meaning, but also maps another value to it, and "
-                f"several columns hold it. Say which is meant, as in --map '{holders[-1]}:{text}="
-                f"{new}'."
+                "several columns hold it. Say which is meant, as in "
+                f"{typed('--map', f'{holders[-1]}:{text}={new}')}."
             )
         for role in holders:
             if replacements[role].setdefault(old, new) != new:
-                raise ArgumentError(f"--map gives {text!r} two meanings.")
+                raise ArgumentError(f"--map replaces {text!r} by two different values.")
         if not holders:
             unused.append(text)
     found = {}
     for role, (values, codes) in cells.items():
         replaced = coded(map(replacements[role].get, keys[role], values))
         found[role] = CodedColumn(replaced.values, replaced.codes[codes])
-    return found, [f"No cell is {some(unused)}, which --map names."] if unused else []
+    return found, [f"--map names {some(unused)}, which no cell holds."] if unused else []
 
 
 def row_counts(
@@ -81,7 +81,7 @@ def row_counts(
             f"{reprlib.repr(cells[codes[at]])}. Weights are not counts of independent cases."
         )
     if not numbers.any():
-        raise DataError(f"{place} counts no cases.")
+        raise DataError(f"{place} holds only counts of 0.")
     if numbers.max() > MAX_ROWS:
         raise too_many_cases(place)
     return numbers.astype(np.int64)

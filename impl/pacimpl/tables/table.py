@@ -122,7 +122,7 @@ def read_table(
         ids = list(map(reader.position, options.id))
         count = None if options.count is None else reader.position(options.count)
         if count in named:
-            raise ArgumentError(f"The column {options.count!r} of --count has another use.")
+            raise ArgumentError(f"--count and another option both name {options.count!r}.")
         for block in reader.blocks(range(len(cells)), options.conditions):
             rows += block.index.tolist()
             if len(rows) * len(cells) > _MAX_CELLS:
@@ -140,7 +140,9 @@ def read_table(
             coded(cells[count]), np.array(rows), place, options.decimal, reader.separator
         )
         if int(counts.sum()) * len(cells) > _MAX_CELLS:
-            raise TooLargeError(f"{place} counts past the limit of {_MAX_CELLS:,} cells.")
+            raise TooLargeError(
+                f"{place} expands the table past the limit of {_MAX_CELLS:,} cells."
+            )
         rows = np.repeat(rows, counts).tolist()
         cells = [np.repeat(np.array(each, object), counts).tolist() for each in cells]
 
