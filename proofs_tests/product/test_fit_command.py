@@ -8,6 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pyarrow.csv
+import pyarrow.parquet
 import pytest
 
 from pacimpl.cli import main
@@ -189,3 +191,22 @@ def test_the_first_tables_decimal_mark_holds_for_the_next(fit, saved):
     other = saved([["x", "z"], ["1,125", "a"], ["2,750", "a"]], "other.csv")
     found = fit(saved(rows), "--label", "y", "--method", "holdout", "--predict", other)
     assert found["predictions"] == ["0", "1"]
+
+
+def test_a_missing_label_is_refused_with_the_name_of_its_column(run, saved):
+    rows = rows_of(PARTS)
+    rows[4][-1] = "?"
+    assert "--where 'result!=?'" in run("fit", saved(rows), *QUICK)[2]
+
+
+def test_an_odd_value_in_an_unused_parquet_column_is_passed_on(run, tmp_path):
+    table = pyarrow.csv.read_csv(PARTS)
+    odd = {
+        "when": pyarrow.array([2**62] * len(table), pyarrow.timestamp("ms")),
+        "text": pyarrow.array([b"\xff"] * len(table)).view(pyarrow.string()),
+    }
+    path = str(tmp_path / "odd.parquet")
+    pyarrow.parquet.write_table(pyarrow.table(table.to_pydict() | odd), path)
+    words = ["--ignore", "when", "--ignore", "text", "--predict", path]
+    status, output, _ = run("fit", path, *QUICK, *words)
+    assert (status, output.count(f",{2**62},\\xff,")) == (0, len(table))

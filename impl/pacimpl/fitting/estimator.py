@@ -34,7 +34,7 @@ from pacimpl.fitting.fitted_parts import check_unfitted
 from pacimpl.fitting.methods import METHODS
 from pacimpl.fitting.methods.task import Rows, Task, check_row_by_row, last_step
 from pacimpl.fitting.repeatable import seed_parts
-from pacimpl.input_types import Classifier, Examples, Labels
+from pacimpl.input_types import Classifier, Examples, LabelArray, Labels
 from pacimpl.learners.base import Learner
 from pacimpl.tables import Check, assumptions, check_examples, cluster_codes, id_features
 from pacimpl.tables.agreement import never_predicted
@@ -57,9 +57,9 @@ _SETTINGS_OF_METHODS = {
 
 
 class FittedClassifier(Protocol):
-    classes_: NDArray[np.generic]
+    classes_: LabelArray
 
-    def predict(self, X: Examples, /) -> NDArray[np.generic]: ...
+    def predict(self, X: Examples, /) -> LabelArray: ...
 
 
 def _if_the_estimator_has_it(method: _Function) -> _Function:
@@ -133,7 +133,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
     certificates_: dict[str, Certificate]
     refusals_: dict[str, str]
     estimator_: FittedClassifier
-    classes_: NDArray[np.generic]
+    classes_: LabelArray
 
     def __init__(
         self,
@@ -223,7 +223,7 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
         self.refusals_ = {name: str(error) for name, error in refusals.items()}
         return self
 
-    def predict(self, X: Examples) -> NDArray[np.generic]:
+    def predict(self, X: Examples) -> LabelArray:
         """The labels whose error rate `certificate_` bounds."""
         return self._passed_on("predict", X)
 
