@@ -1,17 +1,20 @@
 """Peak memory and CPU time of `pacspec certify` on ten million rows, beside pandas and scipy.
 
 Each job is a process of its own with a terminal for its messages, so its memory is all that the
-system gave it, imports included. The exit status is 1 if ours takes 400 MB, shows no progress bar
+system gave it, imports included. Its time is the best of several turns, taken alternately with the
+peer's. The exit status is 1 if ours takes 400 MB, works for three seconds without a progress bar,
 or disagrees with the peer. Needs Linux or macOS.
 """
 
 import argparse
 import contextlib
+import csv
 import gzip
 import json
 import math
 import os
 import pty
+import random
 import shutil
 import subprocess
 import sys
@@ -53,12 +56,26 @@ def write_predictions(path, rows, classes):
         )
 
 
+def write_answers(path, rows):
+    """Long ids, quoted sentences, labels of many lengths, and a score with many digits."""
+    labels = ["ok", "spam", "not known", "réclamation du client", "promotional e-mail, bulk"]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer, draw = csv.writer(file), random.Random(0)
+        writer.writerow(["case_id", "text", "truth", "prediction", "score"])
+        for _ in range(rows):
+            truth, text = draw.choice(labels), "Dear Sir, " * draw.randrange(1, 9)
+            said = truth if draw.random() < 0.97 else draw.choice(labels)
+            writer.writerow([f"{draw.getrandbits(128):032x}", text, truth, said, draw.random()])
+
+
 def tables(folder, rows):
     """Each form's name, its argument, and the file for standard input.
 
     This process stays small, because a child's peak starts from the size of its parent.
     """
     plain, varied, packed = folder / "10.csv", folder / "1000.csv", folder / "10.csv.gz"
+    write_predictions(plain, 1000, classes=10)
+    yield "CSV of only 1,000 rows", plain, os.devnull
     write_predictions(plain, rows, classes=10)
     yield "CSV, 10 classes", plain, os.devnull
     yield "the same on standard input", "-", plain
@@ -70,6 +87,8 @@ def tables(folder, rows):
         yield "the same as Parquet", folder / "10.parquet", os.devnull
     write_predictions(varied, rows, classes=1000)
     yield "CSV, 1,000 classes", varied, os.devnull
+    write_answers(varied, rows // 5 + 3)
+    yield "CSV with a fifth of the rows, and long, quoted text", varied, os.devnull
 
 
 def measured(program, arguments, piped):
@@ -103,15 +122,22 @@ def measured(program, arguments, piped):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10**7)
-    rows = parser.parse_args().rows
-    print("| table | peak memory | peer's | CPU time | peer's | progress bar | answers |")
-    print("|---" * 7 + "|")
+    parser.add_argument("--turns", type=int, default=5)
+    arguments = parser.parse_args()
+    print("| table | peak memory | peer's | CPU time | peer's | ratio | progress bar | answers |")
+    print("|---" * 8 + "|")
     passed = True
     with tempfile.TemporaryDirectory() as folder:
-        for form, table, piped in tables(Path(folder), rows):
+        for form, table, piped in tables(Path(folder), arguments.rows):
             options = ["--truth", "truth", "--prediction", "prediction", "--json"]
-            ours = measured(OURS, ["certify", table, *options], piped)
-            peer = measured(PEER, [table], piped)
+            turns = [
+                (
+                    measured(OURS, ["certify", table, *options], piped),
+                    measured(PEER, [table], piped),
+                )
+                for _ in range(arguments.turns)
+            ]
+            ours, peer = (min(runs, key=lambda x: x.seconds) for runs in zip(*turns, strict=True))
             agree = all(
                 math.isclose(ours.answer[key], value, rel_tol=1e-9)
                 for key, value in peer.answer.items()
@@ -120,11 +146,12 @@ def main():
                 form,
                 *(f"{run.peak / 1e6:,.0f} MB" for run in (ours, peer)),
                 *(f"{run.seconds:.1f} s" for run in (ours, peer)),
-                "shown" if ours.has_bar else "NOT SHOWN",
+                f"{ours.seconds / peer.seconds:.2f}",
+                "shown" if ours.has_bar else "not shown",
                 "agree" if agree else "DIFFER",
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
-            passed = passed and agree and ours.has_bar and ours.peak < LIMIT
+            passed = passed and agree and (ours.has_bar or ours.seconds < 3) and ours.peak < LIMIT
     return 0 if passed else 1
 
 
