@@ -1,5 +1,6 @@
-"""How often each kind of claim fails on a population of known truth, beside its unsound twin.
+"""How often each kind of claim fails on a population of known truth.
 
+Beside each runs a deliberately invalid variant, to show that the simulation can catch one.
 Run `python -m benchmarks.claim_soundness`. Each job draws a sample, and says whether it failed.
 """
 
@@ -14,7 +15,7 @@ TRIALS = 200
 
 
 def groups(source, is_sound):
-    """Ten groups, each with a recall of 0.7. The twin gives each the whole delta."""
+    """Ten groups, each with a recall of 0.7. The variant gives each the whole delta."""
     by, said = np.arange(400) % 10, source.random(400) < 0.7
     asked = {"metrics": ["recall"]} if is_sound else {"require": ["recall >= 0.5"]}
     found = assess(np.ones(400, bool), said, positive=True, by=by, delta=DELTA, **asked)
@@ -35,7 +36,7 @@ def looks(source, is_sound):
 
 
 def sorted_file(source, is_sound):
-    """The limit for a mean ignores the order. The twin stops early in a file sorted by loss."""
+    """A mean's limit ignores the order. The variant stops early in a file sorted by loss."""
     scores, gate = (
         np.sort(source.beta(1, 3, 200)),
         {"require": "mean <= 0.25", "score_range": (0, 1)},
@@ -48,19 +49,19 @@ def sorted_file(source, is_sound):
 
 
 def quantile(source, is_sound):
-    """The twin quotes the sample's own quantile."""
+    """The variant quotes the sample's own quantile."""
     (claim,) = assess(score=source.random(100), require="p90 <= 1", delta=DELTA).claims
     return (claim.limit if is_sound else claim.observed) < 0.9
 
 
 def comparison(source, is_sound):
-    """The models are equally good. The twin keeps the best of twenty, unpaid."""
-    (old, *new), paid = source.random((21, 300)) >= 0.2, 20 if is_sound else 1
-    return compare(max(new, key=np.sum), old, delta=DELTA, candidates=paid).value < 0
+    """Of twenty equally good models, the variant keeps the best with no union bound."""
+    (old, *new), candidates = source.random((21, 300)) >= 0.2, 20 if is_sound else 1
+    return compare(max(new, key=np.sum), old, delta=DELTA, candidates=candidates).value < 0
 
 
 def threshold(source, is_sound):
-    """Precision is 0.6 at every cut. The twin tunes a cut on the rows, and then certifies it."""
+    """Precision is 0.6 at every cut. The variant tunes a cut on the rows that certify it."""
     truth, scores, need = (
         source.random(400) < 0.6,
         source.random(400) ** 3,
@@ -75,7 +76,7 @@ def threshold(source, is_sound):
 
 
 def drawn_model(source, is_sound):
-    """Half of 36 models never err. The twin takes the likeliest model, without the draw."""
+    """Half of 36 models never err. The variant takes the likeliest model, without the draw."""
     risks, n = np.repeat([0, 0.115], 18), np.repeat([20, 21], 18)
     counts = {"errors": source.binomial(n, risks), "n": n, "delta": DELTA}
     chances = np.array(lottery.chances(**counts), float)
@@ -92,8 +93,8 @@ def simulate(job, is_sound, trials=TRIALS):
 
 
 if __name__ == "__main__":
-    print(f"| failures in {TRIALS} | ours | its twin |\n|---|---|---|")
+    print(f"| failures in {TRIALS} | ours | the invalid variant |\n|---|---|---|")
     for job in JOBS:
         outcomes = [simulate(job, is_sound) for is_sound in (True, False)]
-        cells = [f"{each.failures}{', refuted' * each.is_refuted}" for each in outcomes]
+        cells = [f"{x.failures}, refuted" if x.is_refuted else str(x.failures) for x in outcomes]
         print(f"| {job.__name__.replace('_', ' ')} | {' | '.join(cells)} |", flush=True)

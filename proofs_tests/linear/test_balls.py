@@ -39,7 +39,7 @@ def test_a_balls_guarantees_are_theorem_one_with_the_gap(norm, data_norm):
     assert learner.excess_risk_bound().value == pytest.approx(excess)
 
 
-def test_a_larger_radius_fits_better_and_costs_more_and_srm_pays_to_take_the_best():
+def test_a_larger_radius_fits_better_with_a_wider_gap_and_srm_divides_delta_among_them():
     X, y = _noisy_sample(1500)
     fits = [
         BallClassifier(radius=2**j / 4, data_norm=1, delta=0.05 / ((j + 1) * (j + 2))).fit(X, y)

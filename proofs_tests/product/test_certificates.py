@@ -230,6 +230,7 @@ def test_a_changed_figure_is_rejected(confirm, change):
         ("", "not valid JSON"),
         ("[" * 10**5, "not valid JSON"),
         pytest.param(" " * 2**25, "longer than the limit", id="too long"),
+        ("PK\x03\x04", "model file"),
         ("[]", "format"),
         (json.dumps(STORED | {"counts": {"errors": 2, "n": 10**99}}), "limit of 10,000,000,000"),
         (json.dumps(STORED | {"version": 4}), "version 4"),

@@ -133,7 +133,7 @@ def test_errors_left_at_the_cap_count_as_picks():
     assert certificate.arguments["size"] == 2 + certificate.errors > 2
 
 
-def test_all_pays_for_every_method_that_ran_and_keeps_the_least():
+def test_all_divides_delta_among_every_method_that_ran_and_keeps_the_least():
     model = CertifiedClassifier(SVC(), "all", candidates=2).fit(X, Y)
     assert list(model.certificates_) == ["holdout", "pick_to_learn", "compression"]
     assert list(model.refusals_) == ["occam", "vc", "margin", "pac_bayes"]
@@ -141,7 +141,7 @@ def test_all_pays_for_every_method_that_ran_and_keeps_the_least():
     assert model.certificate_.risk == min(each.risk for each in model.certificates_.values())
 
 
-def test_a_method_that_refuses_after_seeing_the_rows_is_still_paid_for():
+def test_a_method_that_refuses_after_seeing_the_rows_keeps_its_share_of_delta():
     model = CertifiedClassifier(RidgeClassifier(), "all", max_picks=1).fit(
         *load_iris(return_X_y=True)
     )
@@ -155,7 +155,7 @@ def test_a_method_that_refuses_after_seeing_the_rows_is_still_paid_for():
         (lambda model, grid: RandomizedSearchCV(model, grid, cv=2, n_iter=2, random_state=0), 2),
     ],
 )
-def test_a_search_round_it_is_paid_for(search, candidates):
+def test_a_search_round_it_counts_as_candidates(search, candidates):
     model = CertifiedClassifier(SVC(), "holdout")
     best = search(model, {"estimator__C": [1, 2, 3]}).fit(X, Y).best_estimator_
     assert best.certificate_.candidates == candidates
@@ -269,7 +269,7 @@ def test_sorted_rows_are_shuffled_or_else_refused():
         counts(SVC(), "holdout", X[order], Y[order], shuffle=False)
 
 
-def test_labels_that_were_not_declared_are_paid_for():
+def test_labels_that_were_not_declared_cost_some_rows():
     y = X[:, 0] + 2 * X[:, 1]
     X_, y = np.vstack([X[y == 0][:1], X[y == 1][:1], X]), np.append([0, 1], y)
     declared = counts(DecisionTreeClassifier(), "occam", X_, y, shuffle=False, labels=range(4))

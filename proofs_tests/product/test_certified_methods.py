@@ -72,7 +72,7 @@ def test_every_unsound_method_is_caught(method):
 
 @pytest.mark.deep
 @pytest.mark.parametrize("job", claim_soundness.JOBS)
-def test_a_claim_holds_where_its_unsound_twin_is_caught(job):
+def test_a_claim_holds_where_its_invalid_variant_is_caught(job):
     assert not claim_soundness.simulate(job, is_sound=True).is_refuted
     assert claim_soundness.simulate(job, is_sound=False).is_refuted
 

@@ -48,7 +48,7 @@ def test_rows_that_were_seen_get_no_certificate(model):
         model.fit(X, Y)
 
 
-def test_a_search_round_a_wrapper_is_paid_for():
+def test_a_search_round_a_wrapper_counts_as_candidates():
     grid = {"estimator__estimator__var_smoothing": [1e-9, 1e-3, 1]}
     search = GridSearchCV(OneVsRestClassifier(certified()), grid, cv=2).fit(X, Y)
     assert search.best_estimator_.estimators_[0].certificate_.candidates == 3

@@ -24,16 +24,16 @@ def blumer_size(p):
     k, epsilon, delta, n, is_large = p.vc, p.epsilon, p.delta, p.n, p.is_enough
     half = p.let("half", epsilon * n * log(2) / 4)
     y = p.let("y", half / k)
-    pays_delta = p.have(log(2) - log(delta) <= half, is_large)
-    pays_growth = p.have(2 * (log(13) - log(epsilon)) <= y, is_large)
-    applies = p.have(epsilon * n >= 8 * k, pays_growth)
+    covers_delta = p.have(log(2) - log(delta) <= half, is_large)
+    covers_growth = p.have(2 * (log(13) - log(epsilon)) <= y, is_large)
+    applies = p.have(epsilon * n >= 8 * k, covers_growth)
     in_range = p.have((n >= 8 / epsilon) & (n >= k) & (n >= 1), applies)
 
     x, growth = p.let("x", k / (2 * n)), subsets(k, 2 * n)
     positive = is_positive(p, k, 2 * n)
     signs = p.have((x > 0) & (y > 0), in_range, show=False)
     split = p.have(log(y) + log(x) >= log(epsilon) + log(log(2)) - log(2) - log(4), in_range)
-    per_dimension = p.use(blumer_tangent, split, pays_growth, signs, x=x, y=y)
+    per_dimension = p.use(blumer_tangent, split, covers_growth, signs, x=x, y=y)
     counted = (
         p.chain(log(growth))
         .le(
@@ -42,5 +42,5 @@ def blumer_size(p):
         .le(half, per_dimension, in_range)
     )
     tail = p.formula(vc.failure_probability)
-    rare = p.have(tail <= delta, by_logs(tail, delta), counted.links, pays_delta, positive)
+    rare = p.have(tail <= delta, by_logs(tail, delta), counted.links, covers_delta, positive)
     return [p.use(vc.failure_probability, in_range), rare]

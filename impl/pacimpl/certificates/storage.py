@@ -107,6 +107,11 @@ def parsed(text: str | bytes) -> dict[str, Any]:
             raise ValueError("a field is given twice")
         return found
 
+    if isinstance(text, bytes) and text.startswith(b"PK\x03\x04"):
+        raise unreadable(
+            "it is a zip archive, and not JSON. If it is a model file, 'pacspec predict' checks "
+            "its certificate, and 'pacspec fit --save' writes one by itself"
+        )
     try:
         if len(text) > MAX_BYTES:
             raise ValueError(f"it is longer than the limit of {MAX_BYTES:,} bytes")

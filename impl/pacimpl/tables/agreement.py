@@ -169,19 +169,19 @@ def _are_similar_labels_the_same(cases: Cases, seen: Mapping[str, Mapping[str, i
     truths, *predicted = seen.values()
     known = set(map(loose_key, truths))
     near = [{key: row for key, row in x.items() if loose_key(key) in known} for x in predicted]
-    doubts = [(each, pair) for each in near or [{}] if (pair := similar_pair({**each, **truths}))]
-    unsettled = [pair for each, pair in doubts if not _is_restyled(truths, each)]
+    similar = [(each, pair) for each in near or [{}] if (pair := similar_pair({**each, **truths}))]
+    unsettled = [pair for each, pair in similar if not _is_restyled(truths, each)]
     if unsettled and "truth" in cases.columns:
         raise undecided(unsettled[0])
     if unsettled:
         _note(cases, f"The labels {unsettled[0]} are nearly alike, but count as different.")
-    elif doubts:
+    elif similar:
         _note(
             cases,
-            f"Labels such as {doubts[0][1]} count as the same, since each column is written in "
+            f"Labels such as {similar[0][1]} count as the same, since each column is written in "
             "one style throughout.",
         )
-    return bool(doubts) and not unsettled
+    return bool(similar) and not unsettled
 
 
 def _note(cases: Cases, text: str) -> None:

@@ -17,7 +17,7 @@ from pacspec.core.syntax.parser import parse_number
 class Outcomes(NamedTuple):
     """What is true of each case. The last three are about one class, the positive one.
 
-    An abstention is neither called positive nor cleared. A prediction that is no class is read as
+    An abstention is called neither positive nor negative. A prediction of no class is read as
     the wrong answer: it clears a positive case, and calls a negative one positive.
     """
 

@@ -78,7 +78,7 @@ class Quantities:
         return has_gold, cases.outcomes("gold", may_be_missing=True)
 
     def refuse_invalid(self, harm: str) -> None:
-        """For a metric that predictions which are no class could improve."""
+        """For a metric that an invalid prediction could improve."""
         if (
             self.labels is not None
             and (invalid := self.labels.codes["prediction"] == INVALID).any()
