@@ -32,5 +32,5 @@ def test_a_clusters_mean_is_rounded_up_with_large_counts():
 
 @pytest.mark.parametrize("counts", [[1], [1, -1], [1, 0.5], [1, math.nan], ["1", "2"], [1, 2**52]])
 def test_what_are_not_counts_is_refused(counts):
-    with pytest.raises(DataError, match="counts"):
+    with pytest.raises(DataError, match="needs a count"):
         Histogram.of([0, 1], counts)

@@ -77,7 +77,7 @@ def test_there_is_no_bound_unless_its_premises_hold():
         small().fit(X, Y).risk_bound(95)
     rare = Y.copy()
     rare[np.random.default_rng(0).permutation(200)[0]] = 2
-    with pytest.raises(PremiseError, match="only in held-out rows"):
+    with pytest.raises(PremiseError, match="only in the held-out rows"):
         small().fit(X, rare).risk_bound()
 
 
