@@ -145,7 +145,8 @@ class _Parser:
         types = {i: f"S{n // 8 * 8 + 16}" for i, n in enumerate(longest) if n < _SHORT_CELL}
         blocks, done = self._parsed(types, size), 0
         while (block := next(blocks, None)) is not None:
-            columns = {i: block[i].to_numpy() for i in set(wanted).intersection(block.columns)}
+            # The type is named again because pandas 2 turns such bytes into objects.
+            columns = {i: block[i].to_numpy(types.get(i)) for i in wanted if i in block.columns}
             if any(map(_may_be_cut, columns.values())):
                 types = {i: types[i] for i in types if i not in wanted}
                 blocks = islice(self._parsed(types, size), done, None)
