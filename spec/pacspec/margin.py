@@ -37,9 +37,9 @@ def risk(
     """With probability at least 1 - delta, every w in the ball has Pr(y <w, x> <= 0) at most this,
     given the number of examples with y <w, x> below the margin. The labels y are -1 and 1.
 
-    The proof uses the ramp loss, which lies between the indicators of
-    those two events. It is bounded whatever the features are, so only the norm of the features in
-    the sample is needed, and no bound on those of new examples.
+    The proof uses the ramp loss, which lies between the indicators of those two events. It is
+    bounded whatever the features are, so only the norm of the features in the sample is needed,
+    and no bound on those of new examples.
 
     >>> risk(margin_errors=50, n=10000, radius=2, frobenius_norm=100, margin=1, delta=0.05)
     0.08171620246021226

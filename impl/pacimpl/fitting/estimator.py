@@ -92,8 +92,8 @@ class CertifiedClassifier(MetaEstimatorMixin, ClassifierMixin, Learner):
         If you will choose among several fits on these rows, their number. Fix them all beforehand.
     base_fraction : default 1/2 for "pick_to_learn", and otherwise 0
         The share of rows that may be trained on freely, and that do not count towards the bound.
-        Under "compression", "occam" and the linear methods,
-        a pipeline's earlier steps are fitted on these rows alone.
+        Under "compression", "occam" and the linear methods, a pipeline's earlier steps are
+        fitted on these rows alone.
     holdout_fraction : default 0.3
         The share of rows that "holdout" tests on.
     max_picks : default 1000
