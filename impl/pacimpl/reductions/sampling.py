@@ -15,7 +15,7 @@ _BLOCK_ENTRIES = 2**18
 
 
 def blocks(oracle: ExampleOracle[Vector], size: Callable[[int], int]) -> Iterator[Dataset]:
-    """Draw `size(d)` Boolean examples, where d is the length of the first. Repeats may go."""
+    """Draw `size(d)` Boolean examples, of the first one's length d. Repeats may be left out."""
     if not callable(oracle):
         raise ArgumentError(f"The oracle must be a function, but it is {quoted(oracle)}.")
     first = boolean([oracle()])

@@ -66,7 +66,7 @@ def extreme_solution(search: AxisSearch, goal: str, rounds_well: RoundsWell) -> 
     if not is_least and any(isinstance(run.outcome, bool) for run in runs):
         low, high = shown(axis.exact(met.start)), shown(axis.exact(met.end))
         raise NoSolutionError(
-            f"Each {name} from {low} to {high} makes {goal}, but some on either side do not. "
+            f"Each {name} from {low} to {high} makes {goal}, but not every smaller one does. "
             f"The formula is not monotone in {name}, or has gaps, so there is no single answer."
         )
 

@@ -50,7 +50,7 @@ class GhostInverse(Root):
         if k > _MAX_ERRORS:
             raise TooLargeError(
                 f"The hypergeometric bound has a limit of {_MAX_ERRORS:,} errors, but there are "
-                f"{k:,}. vc.sharp_deviation takes any number."
+                f"{k:,}. vc.sharp_deviation has no such limit."
             )
         try:
             return fmpq(most_ghost_errors(k, n, ghosts, level), ghosts)
