@@ -44,7 +44,7 @@ class NPProblem(Protocol[Instance_contra, Witness_contra]):
 
 def limited(things: str, count: int, most: int = MAX_SIZE) -> int:
     if count > most:
-        raise TooLargeError(f"There may be at most {most:,} {things}.")
+        raise TooLargeError(f"There may be at most {most:,} {things}. This is over that limit.")
     return count
 
 
