@@ -1,12 +1,14 @@
 """Grade learners that come as files, each in a process of its own. There is no sandbox."""
 
+import pickle
 import signal
 import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, cast
 
 from joblib import Parallel, delayed, effective_n_jobs
 
@@ -138,6 +140,21 @@ def grade_file(
     return replace(grade, notes=tuple(submission.notes))
 
 
+class _SavingGrader(Grader):
+    """Saves the failures as it finds them, because its process may hang or crash later."""
+
+    def __init__(self, runner: InProcess, options: Options, saved: Path) -> None:
+        super().__init__(runner, options)
+        self._saved = saved
+
+    def record(self, law: str, case: object, message: str) -> None:
+        super().record(law, case, message)
+        failures = {each: self._failure(each, is_random=False) for each in self.broken}
+        draft = self._saved.with_suffix(".draft")
+        draft.write_bytes(pickle.dumps((self.judged, failures)))
+        draft.replace(self._saved)
+
+
 def _graded(submission: _Submission, options: Options, report: Callable[[float], None]) -> Grade:
     grader, origin = Grader(submission, options), submission.source()
     if not grader.kind.source.needs_the_learner:
@@ -145,16 +162,20 @@ def _graded(submission: _Submission, options: Options, report: Callable[[float],
 
     # The cases are drawn there too, since some, such as drawn functions, cannot be pickled.
     def beside(learner: object) -> Grade:
-        return Grader(InProcess(learner, origin), options).on_all_cases()
+        return _SavingGrader(InProcess(learner, origin), options, saved).on_all_cases()
 
-    try:
-        grade: Grade = submission.call("in its laws", submission.limit, "apply_to_loaded", beside)
-    except ContractError as fault:
-        failure = Failure("runs", str(fault), {}, grader.snippet({})[0])
-        return _ungraded(options, "it does not run", failure)
-    except StoppedError as reason:
-        return _ungraded(options, str(reason))
-    return grade
+    with TemporaryDirectory(prefix="pacspec-") as folder:
+        saved, crash = Path(folder, "failures"), {}
+        try:
+            call = submission.call("in its laws", submission.limit, "apply_to_loaded", beside)
+            return cast(Grade, call)
+        except ContractError as fault:
+            crash["runs"] = Failure("runs", str(fault), {}, grader.snippet({})[0])
+            reason = "it does not run"
+        except StoppedError as stop:
+            reason = str(stop)
+        judged, failures = pickle.loads(saved.read_bytes()) if saved.exists() else (0, {})
+    return replace(_ungraded(options, reason, *(crash | failures).values()), samples=judged)
 
 
 def grade_folder(

@@ -204,3 +204,43 @@ def test_the_cases_of_a_users_kind_need_not_pickle(run, tmp_path, monkeypatch, b
     assert (status, [each["law"] for each in failures]) == (len(broken), broken)
     assert all("check_learner(learner, kind" in each["snippet"] for each in failures)
     assert not (tmp_path / ".hypothesis").exists()
+
+
+NEIGHBOURLY_KIND = """
+from hypothesis import strategies as st
+from pacspec.testing import LearnerKind
+from lawbook import small
+print("loading the kind")
+kind = LearnerKind("own", st.just(9) | st.integers(0, 99), [small])
+"""
+
+
+@pytest.fixture
+def neighbourly_kind(tmp_path, monkeypatch):
+    """Neither its strategy nor its law can be sent to another process as a pickle."""
+    monkeypatch.chdir(tmp_path)
+    for folder in ("teacher", "class"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "teacher/lawbook.py").write_text("def small(f, x): return f(x) < 5")
+    (tmp_path / "teacher/kind.py").write_text(NEIGHBOURLY_KIND)
+    yield "--as=teacher/kind.py:kind"
+    sys.modules.pop("lawbook", None)
+
+
+@pytest.mark.parametrize("jobs", ["1", pytest.param("2", marks=pytest.mark.deep)])
+def test_a_users_kind_need_not_pickle(run, tmp_path, neighbourly_kind, jobs):
+    (tmp_path / "class/bad.py").write_text("def learn(x): return x")
+    (tmp_path / "class/good.py").write_text("import os; os.chdir('..')\ndef learn(x): return 0")
+    output = run("grade", "class", neighbourly_kind, "--samples=9", "--jobs", jobs, "--json")[1]
+    bad, good = json.loads(output)["submissions"]
+    assert [each["law"] for each in bad["failures"]] == ["small"]
+    assert (good["verdict"], good["notes"]) == ("pass", [])
+
+
+@pytest.mark.deep
+def test_a_learner_is_not_blamed_if_the_kind_cannot_load_beside_it(run, tmp_path, neighbourly_kind):
+    (tmp_path / "class/lawbook.py").touch()
+    (tmp_path / "class/good.py").write_text("import lawbook\ndef learn(x): return 0")
+    status, _, errors = run("grade", "class/good.py", neighbourly_kind)
+    assert status == 2
+    assert "kind.py, line 4: ImportError" in errors

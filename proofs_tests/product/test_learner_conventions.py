@@ -136,7 +136,8 @@ def test_the_command_takes_a_kind_from_a_file(run, tmp_path, body, status):
     ("cases", "body", "status", "words"),
     [
         ("st.just(9) | st.integers(0, 99)", "x if x in (0, 9) else time.sleep(99)", 1, "hangs"),
-        ("st.functions()", "0", 3, "cannot be pickled"),
+        ("st.just(9) | st.integers(0, 99)", "0 if x in (0, 9) else time.sleep(99)", 3, "hangs"),
+        ("st.integers(0, 99)", "-1 if x == 0 else os._exit(4)", 1, "broken: signed"),
         ("st.nothing()", "0", 2, "gave no case"),
     ],
 )
@@ -144,7 +145,7 @@ def test_the_command_says_what_stopped_a_kind_of_ones_own(
     run, tmp_path, monkeypatch, cases, body, status, words
 ):
     monkeypatch.chdir(tmp_path)
-    Path("mine.py").write_text(f"import time\ndef learn(x): return {body}")
+    Path("mine.py").write_text(f"import os, time\ndef learn(x): return {body}")
     Path("kinds.py").write_text(
         "from hypothesis import strategies as st\nfrom pacspec.testing import LearnerKind\n"
         "def small(f, x): return f(x) < 5\ndef signed(f, x): return f(x) >= 0\n"

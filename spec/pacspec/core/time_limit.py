@@ -191,11 +191,11 @@ def _serve(pipe: Any, log: Path, script: str | None) -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     while True:
-        seconds, function, arguments = pickle.loads(requests.get())
-        if seconds < math.inf:
-            # This ends the process even if the parent dies while native code holds the GIL.
-            faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
         try:
+            seconds, function, arguments = pickle.loads(requests.get())
+            if seconds < math.inf:
+                # This ends the process even if the parent dies while native code holds the GIL.
+                faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
             reply: tuple[Any, BaseException | None] = (
                 (functions[function] if isinstance(function, str) else function)(*arguments),
                 None,

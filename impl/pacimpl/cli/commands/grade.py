@@ -9,11 +9,10 @@ import typer
 
 from pacimpl.cli.arguments import FAILS, HOLDS, UNKNOWN, Json
 from pacimpl.cli.reports import Report, printable
-from pacimpl.cli.user_files import load_module
 from pacspec import DataError
 
 if TYPE_CHECKING:
-    from pacspec.testing import Grade, LearnerKind
+    from pacspec.testing import Grade
 
 _STATUS = {"fail": FAILS, "unknown": UNKNOWN, "pass": HOLDS}
 _KINDS = (
@@ -55,6 +54,7 @@ def command(
     as_json: Json = False,
 ) -> int:
     """Test a learner for the laws of its kind. This runs its code, with no sandbox."""
+    from pacimpl.cli.kind_file import load_kind
     from pacimpl.grading import grade_file, grade_folder
     from pacimpl.progress import progress
     from pacspec.testing.learners.options import Options
@@ -62,9 +62,8 @@ def command(
     words: Any = tuple(each.strip() for each in labels.split(","))
     with suppress(ValueError):
         words = tuple(map(int, words))
-    options = Options(
-        _own_kind(kind) if ".py:" in kind else kind, samples, seed, words, homogeneous, features
-    )
+    chosen = load_kind(*_located(kind)) if ".py:" in kind else kind
+    options = Options(chosen, samples, seed, words, homogeneous, features)
     if not 0 < timeout <= _LONGEST:
         raise DataError(f"--timeout must be above 0 and at most {_LONGEST}, but it is {timeout}.")
     if not (jobs == -1 or 1 <= jobs <= _MOST_JOBS):
@@ -80,16 +79,6 @@ def command(
         report = Report(list(map(printable, grade.lines())), asdict(grade))
     report.print(as_json)
     return _STATUS[report.fields["verdict"]]
-
-
-def _own_kind(text: str) -> "LearnerKind":
-    from pacspec.testing import LearnerKind
-
-    path, name = _located(text)
-    found = vars(load_module(path)).get(name)
-    if not isinstance(found, LearnerKind):
-        raise DataError(f"{path.name} defines no LearnerKind named {name!r}.")
-    return found
 
 
 def _located(text: str) -> tuple[Path, str]:

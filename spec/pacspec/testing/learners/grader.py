@@ -66,6 +66,9 @@ class Grader:
             self.unchecked,
         )
 
+    def record(self, law: str, case: object, message: str) -> None:
+        self.broken[law] = case, message
+
     def _run(self, case: object, names: Collection[str]) -> Findings:
         laws = [law for law in self.kind.laws if law.__name__ in names]
         return self.kind.source.run(self.options, self.runner, case, laws)
@@ -74,7 +77,8 @@ class Grader:
         found = self._run(case, self.pending)
         self.judged += found.is_judged
         self.unchecked |= found.unchecked
-        self.broken |= {law: (case, message) for law, message in found.broken.items()}
+        for law, message in found.broken.items():
+            self.record(law, case, message)
         self.pending = [law for law in self.pending if law not in found.broken]
         if "runs" in found.broken:
             self.give_up("it does not run")
@@ -84,7 +88,7 @@ class Grader:
         def still_fails(case: object) -> bool:
             names = self.kind.law_names if law == "runs" else [law]
             if message := self._run(case, names).broken.get(law):
-                self.broken[law] = case, message
+                self.record(law, case, message)
             return bool(message)
 
         is_random = False
