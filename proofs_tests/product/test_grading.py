@@ -187,7 +187,7 @@ from pacspec.testing import LearnerKind
 def applies(learner, function):
     return learner(function) == function(0)
 functions = st.functions(like=lambda x: x, returns=st.integers(), pure=True)
-kind = LearnerKind("apply", functions, [applies])
+kind = LearnerKind("apply", st.just(abs) | functions, [applies])
 """
 
 
@@ -227,7 +227,8 @@ def neighbourly_kind(tmp_path, monkeypatch):
     sys.modules.pop("lawbook", None)
 
 
-@pytest.mark.parametrize("jobs", ["1", pytest.param("2", marks=pytest.mark.deep)])
+@pytest.mark.deep
+@pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_users_kind_need_not_pickle(run, tmp_path, neighbourly_kind, jobs):
     (tmp_path / "class/bad.py").write_text("def learn(x): return x")
     (tmp_path / "class/good.py").write_text("import os; os.chdir('..')\ndef learn(x): return 0")
