@@ -12,6 +12,7 @@ from typing import Any, cast
 
 from joblib import Parallel, delayed, effective_n_jobs
 
+from pacimpl.files import replacing
 from pacimpl.progress import progress
 from pacspec import DataError, UnknownNameError
 from pacspec.core.errors import suggestion
@@ -150,9 +151,8 @@ class _SavingGrader(Grader):
     def record(self, law: str, case: object, message: str) -> None:
         super().record(law, case, message)
         failures = {each: self._failure(each, is_random=False) for each in self.broken}
-        draft = self._saved.with_suffix(".draft")
-        draft.write_bytes(pickle.dumps((self.judged, failures)))
-        draft.replace(self._saved)
+        with replacing(self._saved) as scratch:
+            scratch.write_bytes(pickle.dumps((self.judged, failures)))
 
 
 def _graded(submission: _Submission, options: Options, report: Callable[[float], None]) -> Grade:
