@@ -187,7 +187,7 @@ from pacspec.testing import LearnerKind
 def applies(learner, function):
     return learner(function) == function(0)
 functions = st.functions(like=lambda x: x, returns=st.integers(), pure=True)
-kind = LearnerKind("apply", st.just(abs) | functions, [applies])
+kind = LearnerKind("apply", functions | functions.filter(callable), [applies])
 """
 
 
